@@ -1,0 +1,1 @@
+"""The bundled systems: one file each, written on the public API as any plugin is."""
