@@ -1,8 +1,13 @@
 """Users' text made fit to show, before any format escapes it."""
 
 import re
+import unicodedata
+import zlib
+from collections.abc import Iterable
+from itertools import chain, count
 
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # no file on Windows may have these names
 
 
 def visible(text: str) -> str:
@@ -18,3 +23,16 @@ def one_line(text: str) -> str:
 def shortened(text: str, limit: int) -> str:
     """A long name cut in the middle, since names of one family differ at either end."""
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[len(text) - (limit - 1) // 2 :]}"
+
+
+def slugs(names: Iterable[str]) -> list[str]:
+    """A different stem for each name, safe in any file system, address or LaTeX source."""
+    taken: dict[str, None] = {}
+    for name in names:
+        letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+        stem = re.sub("[^a-z0-9]+", "-", letters)[:60].strip("-")
+        if not stem or _DEVICE.fullmatch(stem):
+            stem = f"{stem}-{zlib.crc32(name.encode(errors='replace')):08x}".lstrip("-")
+        candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        taken[next(candidate for candidate in candidates if candidate not in taken)] = None
+    return list(taken)
