@@ -123,7 +123,7 @@ def _walk(
 
 
 def _sorted(keys: Integers, positions: Integers, size: int) -> tuple[Integers, Integers]:
-    """Both arrays by key and then position, overwriting them. One packed sort is several times an indirect one's speed."""
+    """Both arrays by key and then position, overwriting them. A packed sort is far faster than an indirect one."""
     shift = size.bit_length()
     if int(keys.max(initial=0)).bit_length() + shift > _KEY_BITS:
         order = np.lexsort((positions, keys))

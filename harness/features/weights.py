@@ -18,7 +18,7 @@ def heaviest_features(
     """For each label, the features that speak most for it, heaviest first: what a `top_features` hook returns.
 
     `weights` has a row per label, or for two labels one row that favours the second, as scikit-learn's `coef_` does.
-    With `fragments`, for character n-grams, pieces of one word ("Japa", "apan", "Japan") take one place, as the longest.
+    With `fragments`, for character n-grams, pieces of one word ("Japa", "Japan") take one place, as the longest.
     """
     rows, classes = np.atleast_2d(np.asarray(weights, dtype=float)), [str(label) for label in labels]
     if len(rows) == 1 and len(classes) == 2:
