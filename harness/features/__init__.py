@@ -4,13 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _HOMES = {
+    "Annotation": "annotation",
     "CharNgramVectorizer": "ngrams",
+    "ForeignWord": "foreign",
+    "Measures": "measures",
+    "annotate": "annotation",
+    "foreign_words": "foreign",
     "heaviest_features": "weights",
+    "measure": "measures",
+    "sentences": "segmenting",
     "stop_words": "stopwords",
+    "words": "segmenting",
 }
 
 if TYPE_CHECKING:
+    from harness.features.annotation import Annotation as Annotation
+    from harness.features.annotation import annotate as annotate
+    from harness.features.foreign import ForeignWord as ForeignWord
+    from harness.features.foreign import foreign_words as foreign_words
+    from harness.features.measures import Measures as Measures
+    from harness.features.measures import measure as measure
     from harness.features.ngrams import CharNgramVectorizer as CharNgramVectorizer
+    from harness.features.segmenting import sentences as sentences
+    from harness.features.segmenting import words as words
     from harness.features.stopwords import stop_words as stop_words
     from harness.features.weights import heaviest_features as heaviest_features
 else:
