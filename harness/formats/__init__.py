@@ -1,0 +1,1 @@
+"""Files to and from columns of strings. Nothing here knows of tasks."""

@@ -1,0 +1,1 @@
+"""`task.toml` as a `Task`: its splits, their items, the labels and the gold."""

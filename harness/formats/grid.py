@@ -1,0 +1,100 @@
+"""One reading of a file as rows and columns, before any row is taken for a header."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+
+MAX_COLUMNS = 2_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells by column. Short rows are padded with empty cells; a long row's further cells are in `surplus`."""
+
+    columns: list[list[str]]
+    lines: Sequence[int]
+    separator: str = ""
+    surplus: dict[int, list[str]] = field(default_factory=dict)
+    named: bool = False  # the first row holds JSON keys, so it is a header for certain
+    sheet: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def row(self, number: int) -> list[str]:
+        """All cells of a row."""
+        return [column[number] for column in self.columns] + self.surplus.get(number, [])
+
+    def blank_rows(self) -> list[int]:
+        """The rows that hold only white space."""
+        if all(map(str.strip, self.columns[-1])):
+            return []
+        return [n for n, cell in enumerate(self.columns[-1]) if not cell.strip() and not "".join(self.row(n)).strip()]
+
+    def rows_starting(self, prefix: str | None) -> list[int]:
+        """The rows whose first cell starts with a prefix."""
+        return [n for n, cell in enumerate(self.columns[0]) if cell.startswith(prefix)] if prefix else []
+
+    def between(self, start: int, stop: int | None = None) -> "Grid":
+        """A run of consecutive rows."""
+        stop = len(self) if stop is None else stop
+        if start == 0 and stop >= len(self):
+            return self
+        surplus = {n - start: cells for n, cells in self.surplus.items() if start <= n < stop}
+        columns = [column[start:stop] for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[start:stop], surplus=surplus)
+
+    def without(self, rows: Collection[int]) -> "Grid":
+        """All other rows."""
+        if not rows:
+            return self
+        dropped = set(rows)
+        kept = [n for n in range(len(self)) if n not in dropped]
+        return replace(
+            self,
+            columns=[list(map(column.__getitem__, kept)) for column in self.columns],
+            lines=list(map(self.lines.__getitem__, kept)),
+            surplus={new: self.surplus[old] for new, old in enumerate(kept) if old in self.surplus},
+        )
+
+    def reshaped(self, width: int, text: int | None) -> "Grid":
+        """The rows in `width` columns, a long row's surplus separators going back into the column `text`."""
+        if width == self.width and (text is None or not self.surplus):
+            return self
+        rows = [_trimmed(self.row(n), width) for n in range(len(self))]
+        if text is not None:
+            for cells in rows:
+                if len(cells) > width:
+                    span = slice(text, text + len(cells) - width + 1)
+                    cells[span] = [self.separator.join(cells[span])]
+        return replace(from_rows(rows, self.lines, self.separator, width), named=self.named, sheet=self.sheet)
+
+
+def from_rows(rows: list[list[str]], lines: Sequence[int], separator: str = "", width: int | None = None) -> Grid:
+    """Shape rows of any lengths, by default to their commonest length."""
+    lengths = Counter(map(len, rows))
+    width = width or min(commonest_width(lengths), MAX_COLUMNS)
+    surplus = {}
+    if set(lengths) != {width}:
+        for number, cells in enumerate(rows):
+            if len(cells) < width:
+                cells.extend([""] * (width - len(cells)))
+            elif extra := _trimmed(cells[width:], 0):
+                surplus[number] = extra
+    return Grid([list(map(itemgetter(n), rows)) for n in range(width)], lines, separator, surplus)
+
+
+def commonest_width(lengths: Counter[int]) -> int:
+    """The commonest length among the rows that have a separator at all."""
+    return min((length for length in lengths if length > 1), key=lambda n: (-lengths[n], n), default=1)
+
+
+def _trimmed(cells: list[str], least: int) -> list[str]:
+    while len(cells) > least and not cells[-1].strip():
+        cells.pop()
+    return cells

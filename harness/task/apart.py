@@ -1,0 +1,103 @@
+"""The files that a split keeps apart from its items: the gold, and the list of items left out of scoring."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from harness.formats.archives import read_only_file
+from harness.formats.sources import Source, read_source
+from harness.formats.tables import NoHeader, Table, likeliest_grid, name_key, read_table
+from harness.problems import HarnessError, counted, listed, quoted
+from harness.task.keys import KeyIndex
+from harness.task.spec import Split
+from harness.task.texts import differing
+
+
+def read_gold(root: Path, split: Split, items: Table, labels: Sequence[str]) -> dict[str, list[str]]:
+    """The gold file's columns in the order of the items; empty where it has no row for one."""
+    name = str(split.gold)
+    id_column, text_column = items.find(split.id or "id"), items.find(split.text or "text")
+    index = KeyIndex(list(map(str.strip, items.columns[id_column]))) if id_column else None
+    table = _gold_table(read_only_file(root / name, name), split, len(items), index, labels)
+    key = table.find(split.id or "id") or (index and _id_column(table, index))
+    if index is None or not key:
+        if len(table) != len(items):
+            raise HarnessError(f"{name}: it has {counted(len(table), 'row')} for {counted(len(items), 'item')}.")
+        if index is not None and len(table.columns) > len(labels) and not table.find(split.text or "text"):
+            raise HarnessError(f"{name}: no column holds the ids of {split.path}, such as {quoted(index.keys[0])}.")
+        echo = table.find(split.text or "text")
+        if echo and text_column and (apart := differing(table.columns[echo], items.columns[text_column])):
+            raise HarnessError(f"{name}:{table.lines[apart[0]]}: the text is not that of the same row in {split.path}.")
+        return table.columns
+
+    rows, _ = index.locate(table.columns[key])
+    strangers = np.flatnonzero(rows < 0)
+    if len(strangers) and not split.where:
+        first = int(strangers[0])
+        raise HarnessError(
+            f"{name}:{table.lines[first]}: {quoted(table.columns[key][first])} is no id of {split.path}."
+        )
+    source_rows = np.full(len(items), len(table))
+    source_rows[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
+    repeats = np.flatnonzero((rows >= 0) & (source_rows[rows] != np.arange(len(table))))
+    if len(repeats):
+        first = int(repeats[0])
+        raise HarnessError(
+            f"{name}:{table.lines[first]}: the id {quoted(table.columns[key][first])} occurs again below."
+        )
+    order = source_rows.tolist()
+    return {own: list(map([*cells, ""].__getitem__, order)) for own, cells in table.columns.items() if own != key}
+
+
+def read_excluded(root: Path, split: Split, ids: list[str] | None, size: int) -> frozenset[int]:
+    """The rows that `exclude` lists, by id or by row number from 1."""
+    name = str(split.exclude)
+    entries = [line.strip() for line in read_source(root / name, name).text().splitlines() if line.strip()]
+    index = KeyIndex(ids or [])
+    remarks = [e for n, e in enumerate(entries) if e.startswith("#") or (n == 0 and e in (split.id or "id", "row"))]
+    entries = [entry for entry in entries if entry not in remarks or entry in index.exact]
+    rows = list(map(index.find, entries))
+    numbered_ids = ids is not None and all(map(str.isdecimal, ids))  # a number that is no id is then a mistake
+    if max(rows, default=0) < 0 and not numbered_ids:
+        rows = [int(entry) - 1 if entry.isdecimal() and len(entry) < 12 else -1 for entry in entries]
+    if unknown := [entry for entry, row in zip(entries, rows, strict=True) if not 0 <= row < size]:
+        raise HarnessError(f"{name}: {listed(unknown)} is no id of {split.path}, nor a row number from 1 to {size:,}.")
+    return frozenset(rows)
+
+
+def _gold_table(source: Source, split: Split, size: int, index: KeyIndex | None, labels: Sequence[str]) -> Table:
+    """The gold under a header that names a label column; else with the columns that its width and content show."""
+    text = split.text or "text"
+    try:
+        table = read_table(source, wanted=labels, text=text, comment=split.comment, labels=labels)
+        if len(table) + 1 != size or len(table.columns) > 1:  # else the "header" is the first label, called `label`
+            return table
+    except NoHeader:
+        pass
+    grid = likeliest_grid(source, split.comment)
+    keyed = [n for n in range(grid.width) if index and _covers(grid.columns[n], index)]
+    if split.columns and grid.width == len(split.columns) and set(labels) & set(split.columns):
+        return read_table(source, columns=split.columns, text=text, comment=split.comment, labels=labels)
+    if grid.width == 2 and keyed and index and len(labels) == 1 and not grid.surplus:
+        grid = grid.between(int(index.find(grid.columns[keyed[0]][0]) < 0))
+        return Table({split.id or "id": grid.columns[keyed[0]], labels[0]: grid.columns[1 - keyed[0]]}, grid.lines)
+    if grid.width == 1 and len(labels) == 1:
+        cells = grid.columns[0]
+        if len(grid) == size and name_key(cells[0]) == name_key(labels[0]) and cells.count(cells[0]) == 1:
+            return Table({labels[0]: cells[1:]}, grid.lines[1:])
+        table = read_table(source, columns=["one label a line"], comment=split.comment)
+        return Table(dict(zip(labels, table.columns.values(), strict=True)), table.lines)
+    raise HarnessError(
+        f"{source.name}: cannot tell which column is which. Give it a header that names {listed(labels)}."
+    )
+
+
+def _covers(cells: list[str], index: KeyIndex) -> bool:
+    sample = cells[:200]
+    return len(set(map(index.find, sample)) - {-1}) > len(sample) / 2
+
+
+def _id_column(table: Table, index: KeyIndex) -> str | None:
+    found = [name for name, cells in table.columns.items() if len(table.columns) > 1 and _covers(cells, index)]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,143 @@
+"""Guessing a file's columns and their roles, for users who have no task file yet."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from harness.formats.archives import read_only_file
+from harness.formats.grid import Grid
+from harness.formats.tables import likeliest_grid, name_key, read_table
+from harness.problems import HarnessError, listed, quoted, suggestion
+from harness.task.labels import as_number
+from harness.task.spec import Split
+
+# Each role's usual names, likeliest first, as `name_key` spells them.
+ID_NAMES = (
+    "id",
+    "itemid",
+    "docid",
+    "textid",
+    "essayid",
+    "testtakerid",
+    "uid",
+    "guid",
+    "idx",
+    "index",
+    "filename",
+    "file",
+)
+TEXT_NAMES = ("text", "essay", "sentence", "tweet", "comment", "document", "content", "body", "review", "message")
+GOLD_NAMES = ("gold", "goldlabel", "truth", "groundtruth", "true", "truelabel", "ytrue", "actual", "reference")
+LABEL_NAMES = (*GOLD_NAMES, "label", "labels", "class", "l1", "nativelanguage", "target", "category", "y")
+GROUP_NAMES = ("group", "author", "authorid", "writer", "writerid", "speaker", "speakerid", "user", "userid")
+
+_SAMPLE = 5_000
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """What a column's values look like."""
+
+    name: str
+    distinct: int
+    unique: bool
+    words: float
+    size: int
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.words < 5 and self.distinct <= max(2, self.size * 0.7)
+
+
+def infer_split(path: Path | str, name: str, *, label: str | None = None, sure: bool = False) -> Split:
+    """A split that reads a table as its header and content suggest. With `sure`, a doubtful label is an error."""
+    source = read_only_file(Path(path), str(path))
+    grid = likeliest_grid(source, "#")
+    commented = "#" if likeliest_grid(source).lines != grid.lines else None
+    has_header = _has_header(grid, source.name)
+    if has_header:
+        names = [cell.strip() for cell in grid.row(0) if name_key(cell)]
+        columns = read_table(source, wanted=names, comment=commented).columns if not grid.surplus else None
+        columns = columns or dict(zip(map(str.strip, grid.row(0)), grid.between(1).columns, strict=False))
+    else:
+        columns = {f"column {n}": cells for n, cells in enumerate(grid.columns, 1)}
+    profiles = [_profile(column, cells) for column, cells in columns.items()]
+
+    def take(names: tuple[str, ...], *, where: list[_Profile] | None = None) -> str | None:
+        by_name = {name_key(profile.name): profile for profile in reversed(profiles if where is None else where)}
+        return claim(next((by_name[key] for key in names if key in by_name), None))
+
+    def claim(profile: _Profile | None) -> str | None:
+        if profile is None:
+            return None
+        profiles.remove(profile)
+        return profile.name
+
+    if label is not None and take((name_key(label),)) is None:
+        hint = suggestion(label, columns) or f" Its columns are {listed(columns)}."
+        raise HarnessError(f"{source.name}: there is no column {quoted(label)}.{hint}")
+    label = label or take(LABEL_NAMES) or (claim(profiles[0]) if sure and len(profiles) == 1 else None)
+    key = take(ID_NAMES[:1]) or take(ID_NAMES, where=[profile for profile in profiles if profile.unique])
+    group = take(GROUP_NAMES)
+    wordy = [p for p in profiles if p.words >= 3 and not (p.is_categorical and label is None and len(profiles) == 1)]
+    text = take(TEXT_NAMES) or claim(max(wordy, key=lambda profile: (profile.words, profile.distinct), default=None))
+    keys = [p for p in profiles if (p.unique or not p.is_categorical) and p.words < 2]
+    if label is None and keys == profiles and sure:  # so few items that each has its own label
+        keys = keys[:-1]
+    key = key or claim(max(keys, key=lambda p: (p.unique and name_key(p.name).endswith("id"), p.unique), default=None))
+    if label is None:
+        candidates = [profile.name for profile in profiles if profile.is_categorical] or (
+            [profile.name for profile in profiles] if sure else []
+        )
+        if sure and len(candidates) != 1:
+            raise HarnessError(
+                f"{source.name}: cannot tell which of the columns {listed(candidates or columns)} holds the labels. "
+                "Name it with --label."
+            )
+        label = candidates[-1] if candidates else None
+
+    if has_header:
+        return Split(name, str(path), id=key, text=text, label=label or "label", group=group, comment=commented)
+    roles = {key: "id", text: "text", label: "label"}
+    return Split(name, str(path), columns=tuple(roles.get(column, column) for column in columns), comment=commented)
+
+
+def _profile(name: str, cells: list[str]) -> _Profile:
+    sample = cells[:_SAMPLE]
+    words = median(max(len(cell.split()), len(cell) / 40, _ideographs(cell) / 2) for cell in sample[:300] or [""])
+    return _Profile(name, len(set(sample)), len(set(cells)) == len(cells), words, len(sample))
+
+
+def _ideographs(cell: str) -> int:
+    """Characters of the scripts that put no spaces between words."""
+    return 0 if cell.isascii() else sum("\u0e00" <= c <= "\u0eff" or "\u3040" <= c <= "\u9fff" for c in cell[:100])
+
+
+def _has_header(grid: Grid, file: str) -> bool:
+    """Whether the first row is unlike the others: by known names, or by values that its columns have nowhere else."""
+    first = grid.row(0)
+    below = [column[1:_SAMPLE] for column in grid.columns]
+    if grid.named:
+        return True
+    if any(cell and cell in column for cell, column in zip(first, below, strict=False)) or len(grid) < 2:
+        return False
+    known = {*ID_NAMES, *TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES}
+    if known & set(map(name_key, first)):
+        return True
+    if any(as_number(cell.strip()) is not None or len(cell.split()) > 4 for cell in first):
+        return False
+    for cell, column in zip(first, below, strict=False):
+        has_digits = [any(map(str.isdigit, value)) for value in (cell, *column[:100])]
+        if (not has_digits[0] and all(has_digits[1:])) or _profile("", column).words >= 6:
+            return True
+        if has_digits[0] and _profile("", column).unique:
+            return False
+    if any(min(Counter(column).values()) >= 5 for column in below):
+        if grid.width > 1:
+            return True
+        raise HarnessError(
+            f"{file}:{grid.lines[0]}: {quoted(first[0])} occurs only here, so it may be a header or a label. Call the "
+            'column "label", or describe the file in a task.toml.'
+        )
+    return False
