@@ -11,17 +11,18 @@ _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
 def table_csv(table: Table) -> str:
-    """A table's values. A remark follows its cell's text, in brackets."""
-    kept = [place for place, column in enumerate(table.columns) if column.kind != "plot"]
-
-    def values(row: int) -> Iterable[str | float | None]:
-        for cell in (table.rows[row][place] for place in kept):
-            if cell is NONE or cell.value is not None:
-                yield cell.value
-            else:
-                yield f"{cell.text} ({cell.remark})" if cell.remark else cell.text
-
-    return rows_csv([table.columns[place].title for place in kept], map(values, range(len(table.rows))))
+    """A table's values. An interval takes two columns, and so does a text with a remark."""
+    columns: list[tuple[str, list[str | float | None]]] = []
+    for place, column in enumerate(table.columns):
+        cells = [row[place] for row in table.rows]
+        if any(cell.ends for cell in cells):
+            for end, name in enumerate(["low", "high"]):
+                columns.append((f"{column.title}: {name}", [cell.ends[end] if cell.ends else None for cell in cells]))
+        elif column.kind != "plot":
+            columns.append((column.title, [c.value if c is NONE or c.value is not None else c.text for c in cells]))
+        if any(cell.remark for cell in cells):
+            columns.append((f"{column.title}: remark", [cell.remark for cell in cells]))
+    return rows_csv([title for title, _ in columns], zip(*(values for _, values in columns), strict=True))
 
 
 def rows_csv(header: Sequence[str], rows: Iterable[Iterable[str | float | None]]) -> str:

@@ -48,8 +48,9 @@ def page_html(page: Page) -> str:
             html += f'<span class="bar"><i style="width:{cell.bar:.1%}"></i></span>'
         if cell.mark is not None:
             low, point, high = cell.mark
-            style = f"--a:{low:.2%};--p:{point:.2%};--b:{high:.2%}"
-            html = f'<span class="mark" role="img" aria-label="{_text(cell.text)}" style="{style}"></span>'
+            style = f"--a:{max(low, 0):.2%};--p:{point:.2%};--b:{high:.2%}"
+            shape = "mark" if point >= 0 else "off"
+            html = f'<span class="{shape}" role="img" aria-label="{_text(cell.text)}" style="{style}"></span>'
         return html
 
     # Cells are joined here and not in the template, which would take several times as long.
@@ -65,7 +66,7 @@ def page_html(page: Page) -> str:
             for tag, kind, cell in zip(tags, kinds, row, strict=True):
                 if cell.heat is not None:
                     kind += f' data-h="{_shade(cell.heat)}"'
-                if cell.value is not None and not table.views:
+                if cell.value is not None and not table.square:
                     kind += f' data-v="{cell.value:.10g}"'
                 if cell.tip:
                     kind += f' title="{_text(cell.tip)}"'
@@ -83,7 +84,7 @@ def _text(text: str) -> str:
 
 def _shade(heat: float) -> int:
     """One of ten steps, of which only nothing at all is blank."""
-    return 0 if heat <= 0 else min(9, 1 + int(heat**0.6 * 8.5))
+    return 0 if heat <= 0 else min(9, 1 + int(heat * 8.99))
 
 
 @cache

@@ -1,7 +1,7 @@
 """Pages as GitHub's Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -13,20 +13,20 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.|^[-+=]", re.IGNORE
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
-def pages_markdown(pages: Iterable[Page], *, root: str = "") -> str:
-    """One document, with later pages as chapters of the first. `root` leads from it to the report's root."""
-    parts: list[str] = []
-    for page in pages:
-        level = "##" if parts else "#"
-        parts.append(f"{level} {escaped(page.title)}")
-        if level == "#":
-            parts += [escaped(" / ".join(cell.text for cell in page.trail))]
-            parts += [f"> {escaped(page.note)}"] if page.note else []
-        parts.append(escaped(page.subtitle))
-        for section in page.sections:
-            parts += [f"{level}# {escaped(section.title)}"] if section.title and section.blocks else []
-            parts += [part for block in section.blocks for part in _block(block, root)]
-        parts += [f"<sub>{escaped(page.footer)}</sub>"] if page.footer else []
+def markdown_path(path: str) -> str:
+    """Where a page's Markdown twin is."""
+    return "leaderboard.md" if path == "index.html" else re.sub(r"\.html$", ".md", path)
+
+
+def page_markdown(page: Page) -> str:
+    """The page, with links to the other pages' twins."""
+    root = "../" * page.path.count("/")
+    parts = [f"# {escaped(page.title)}", " / ".join(_cell(cell, root) for cell in page.trail), escaped(page.subtitle)]
+    parts += [f"> {escaped(notice)}" for notice in (page.warning, page.note) if notice]
+    for section in page.sections:
+        parts += [f"## {escaped(section.title)}"] if section.title and section.blocks else []
+        parts += [part for block in section.blocks for part in _block(block, root)]
+    parts += ["---", escaped(page.footer)] if page.footer else []
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -70,7 +70,7 @@ def _table(table: Table, root: str) -> str:
 def _cell(cell: Cell, root: str) -> str:
     text = escaped(cell.text)
     if cell.link and text:
-        text = f"[{text}]({quote(root + cell.link, safe='/#')})"
+        text = f"[{text}]({quote(root + markdown_path(cell.link.partition('#')[0]))})"
     if cell.strong and text:
         text = f"**{text}**"
     return f"{text} ({escaped(cell.remark)})" if cell.remark else text

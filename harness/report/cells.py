@@ -1,38 +1,32 @@
 """Figures as cells, rounded for display only."""
 
-from decimal import ROUND_HALF_UP, Decimal
-
+from harness.evaluation import display
 from harness.report.model import Cell
 
-NONE = Cell("–")
+NONE = Cell(display.NO_VALUE)
+FINE = 4  # decimals of a run's score, where neighbours on a leaderboard are often a few items apart
 
 
-def rounded(value: float, places: int = 4, *, percent: bool = False) -> str:
-    """A number rounded half up."""
-    exact = Decimal(repr(float(value))).scaleb(2 if percent else 0)
-    return f"{exact.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0:f}" + "%" * percent
-
-
-def score(value: float | None, places: int = 4, *, bar: bool = False, strong: bool = False) -> Cell:
+def score(value: float | None, places: int = 3, *, bar: bool = False, strong: bool = False) -> Cell:
     """A score, or a dash where there is none."""
     if value is None:
         return NONE
-    return Cell(_minus(rounded(value, places)), float(value), strong=strong, bar=max(value, 0) if bar else None)
+    return Cell(_minus(display.rounded(value, places)), float(value), strong=strong, bar=max(value, 0) if bar else None)
 
 
-def difference(value: float | None, places: int = 4) -> Cell:
+def difference(value: float | None, places: int = 3) -> Cell:
     """A difference of scores, with its sign."""
-    return NONE if value is None else Cell("+" * (value > 0) + _minus(rounded(value, places)), float(value))
+    return NONE if value is None else Cell(_minus(display.rounded(value, places, signed=True)), float(value))
 
 
-def interval(ends: tuple[float, float] | None, places: int = 4) -> Cell:
+def interval(ends: tuple[float, float] | None, places: int = 3, *, signed: bool = False) -> Cell:
     """An interval, in square brackets."""
-    return NONE if ends is None else Cell(_minus(f"[{rounded(ends[0], places)}, {rounded(ends[1], places)}]"))
+    return NONE if ends is None else Cell(_minus(display.bracketed(ends, places, signed=signed)), ends=ends)
 
 
 def share(value: float | None, places: int = 1) -> Cell:
     """A fraction as a percentage."""
-    return NONE if value is None else Cell(rounded(value, places, percent=True), float(value))
+    return NONE if value is None else Cell(display.percent(value, places), float(value))
 
 
 def count(value: int | None) -> Cell:
@@ -40,9 +34,9 @@ def count(value: int | None) -> Cell:
     return NONE if value is None else Cell(f"{value:,}", int(value))
 
 
-def p_value(value: float | None) -> Cell:
+def p_value(value: float | None, *, strong: bool = False) -> Cell:
     """A p-value, which never reads as zero."""
-    return NONE if value is None else Cell("<0.001" if value < 0.001 else rounded(value, 3), float(value))
+    return NONE if value is None else Cell(display.p_value(value).replace(" ", ""), float(value), strong=strong)
 
 
 def _minus(number: str) -> str:

@@ -47,7 +47,7 @@ def confusion_table(
     counts = np.asarray(rows, dtype=np.int64).reshape(len(labels), len(labels))
     no_class = np.zeros(len(labels), np.int64) if other is None else np.asarray(other, dtype=np.int64)
     totals = counts.sum(axis=1) + no_class
-    note = "Rows are gold classes and columns are predictions; the shade is the cell's share of its row."
+    note = "Rows are gold classes and columns are predictions; the shade deepens with the cell's share of its row."
 
     shown = list(range(len(labels)))
     if len(labels) > MATRIX_LIMIT:
@@ -72,7 +72,7 @@ def confusion_table(
             count,
             link(gold, predicted) if link and predicted is not None else None,
             strong=gold == predicted,
-            heat=count / total,
+            heat=(count / total) ** 0.5,  # the root keeps small confusions visible beside the diagonal
             other=cells.share(count / total).text,
         )
 
@@ -81,7 +81,7 @@ def confusion_table(
         for gold, line, total in zip(shown, body.tolist(), totals[shown].tolist(), strict=True)
     ]
     columns = [Column("Gold ↓ Predicted →"), *(Column(heading, "number") for heading, _ in headings)]
-    return Table(name, title, columns, lines, note, matrix=True, views=("Counts", "Row shares"))
+    return Table(name, title, columns, lines, note, matrix=True, square=True, views=("Counts", "Row shares"))
 
 
 _ZERO = Cell("0", 0, heat=0.0)

@@ -1,25 +1,37 @@
 """Pages as the files of a report."""
 
+import json
+
 from harness.report.as_csv import table_csv
 from harness.report.as_html import page_html
 from harness.report.as_latex import table_latex
-from harness.report.as_markdown import pages_markdown
+from harness.report.as_markdown import markdown_path, page_markdown
 from harness.report.model import Figure, Page, Table
 
+Files = dict[str, bytes | str]
 
-def page_files(page: Page, *, markdown: str | None = None) -> dict[str, bytes | str]:
-    """A page in every format: HTML first, Markdown (by default beside it), `tables/` and `figures/`."""
-    markdown = markdown or page.path.removesuffix(".html") + ".md"
-    files: dict[str, bytes | str] = {
-        page.path: page_html(page),
-        markdown: pages_markdown([page], root="../" * markdown.count("/")),
-    }
+
+def page_files(page: Page, *, markdown: str | None = None, tables: bool = True) -> Files:
+    """A page in every format: HTML first, Markdown beside it, `figures/`, and CSV and LaTeX under `tables/`."""
+    files: Files = {page.path: page_html(page), markdown or markdown_path(page.path): page_markdown(page)}
     for block in page.blocks():
-        if isinstance(block, Table) and block.export:
-            files[f"tables/{block.name}.csv"] = table_csv(block)
-            files[f"tables/{block.name}.tex"] = table_latex(block, about=page.title, note=page.note)
+        if isinstance(block, Table) and block.export and tables:
+            files |= table_files(block, page)
         elif isinstance(block, Figure):
             files[block.path] = block.image
             if block.pdf is not None:
                 files[f"figures/{block.name}.pdf"] = block.pdf
     return files
+
+
+def table_files(table: Table, page: Page) -> Files:
+    """A table of a page as CSV and LaTeX."""
+    return {
+        f"tables/{table.name}.csv": table_csv(table),
+        f"tables/{table.name}.tex": table_latex(table, about=page.title, note=page.note),
+    }
+
+
+def json_file(value: object) -> str:
+    """Compact JSON, on one line."""
+    return json.dumps(value, allow_nan=False, separators=(",", ":")) + "\n"

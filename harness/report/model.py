@@ -1,12 +1,14 @@
 """What a report is made of, in no particular format. Every string is plain text: the renderers escape it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+PRIVATE_MARKER = "PRIVATE.txt"  # in the folder of a report that must not be published
 
 
 class Mark(NamedTuple):
-    """A drawn point with its interval, each as a share of the column's axis."""
+    """A drawn point with its interval, each as a share of the column's axis. Below 0 is off the axis."""
 
     low: float
     point: float
@@ -26,6 +28,7 @@ class Cell(NamedTuple):
     mark: Mark | None = None  # in a `plot` column
     other: str | None = None  # the text in the table's second view
     tip: str = ""  # shown on hover
+    ends: tuple[float, float] | None = None  # of an interval, unrounded: two columns in CSV
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     note: str = ""
     key: int = 0  # the column that names each row
-    matrix: bool = False  # a heat map: compact cells that keep their order
+    matrix: bool = False  # a heat map, with compact cells
+    square: bool = False  # rows and columns are the same things in the same order, so it cannot be sorted
     views: tuple[str, str] | None = None  # the names of the two views, where cells have an `other` text
     breaks: frozenset[int] = frozenset()  # rows with a rule above them
     folded: bool = False  # closed until the reader opens it
@@ -117,7 +121,7 @@ class Page:
     subtitle: str = ""
     note: str | None = None  # the task's note, which every page shows
     trail: Sequence[Cell] = ()  # the pages above this one, or just the task's title
-    private: bool = False  # says that the page must not be published
+    warning: str = ""  # who may see a page that is not for everyone
     footer: str = ""
 
     def blocks(self) -> Iterator[Block]:
@@ -127,7 +131,6 @@ class Page:
 
 @dataclass(frozen=True)
 class Report:
-    """Files by relative name, the main page first. Those in `private` may quote items and gold."""
+    """Files by relative name, the main page first."""
 
     files: dict[str, bytes | str]
-    private: dict[str, bytes | str] = field(default_factory=dict)

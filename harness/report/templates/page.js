@@ -1,5 +1,5 @@
 "use strict";
-// All that a script adds: sorting, a theme switch, and opening folded tables for print.
+// All that a script adds: sorting, a theme switch, and opening folded tables for links and print.
 const root = document.documentElement, theme = document.getElementById("theme");
 const isDark = () => getComputedStyle(root).colorScheme === "dark";
 const setTheme = name => {
@@ -37,4 +37,6 @@ for (const table of document.querySelectorAll("table")) {
     };
   });
 }
+const reveal = () => document.querySelector("details:has(:target)")?.setAttribute("open", "");
+addEventListener("hashchange", reveal);
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(part => part.open = true));
