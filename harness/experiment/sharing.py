@@ -1,5 +1,7 @@
 """What the trainings of one command have in common: results computed once, scratch folders and progress."""
 
+import atexit
+import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,18 +28,19 @@ class Session:
     scope: str = ""  # a digest of the training items and settings, so that nothing fitted in one fold reaches another
     outside_data: bool = False  # whether a system trained from here knew more than its items
     _memory: dict[str, Any] = field(default_factory=dict)
-    _scratch: tempfile.TemporaryDirectory[str] | None = None
+    _scratch: Path | None = None
 
     def within(self, scope: str) -> "Session":
         """The session of one more training."""
         return replace(self, scope=scope, outside_data=False, _scratch=None)
 
     def scratch(self) -> Path:
-        """A folder that lasts as long as the process's job."""
+        """A folder that lasts as long as others may use the system that was trained with it."""
         if self._scratch is None:
-            self._scratch = tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True)
-            self._memory[self._scratch.name] = self._scratch  # a system may keep the path and drop the context
-        return Path(self._scratch.name)
+            self._scratch = Path(tempfile.mkdtemp(dir=self.folder))
+            if self.folder is None:
+                atexit.register(shutil.rmtree, self._scratch, ignore_errors=True)
+        return self._scratch
 
     def once(self, key: object, compute: Callable[[], Any], *, keep: bool = True) -> Any:
         """The value for a key: computed by whoever asks first, while others wait for it."""
