@@ -1,0 +1,1 @@
+"""Runs: finding them, aligning them to items, writing and packing them."""

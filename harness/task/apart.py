@@ -27,7 +27,7 @@ def read_gold(root: Path, split: Split, items: Table, labels: Sequence[str]) -> 
         if index is not None and len(table.columns) > len(labels) and not table.find(split.text or "text"):
             raise HarnessError(f"{name}: no column holds the ids of {split.path}, such as {quoted(index.keys[0])}.")
         echo = table.find(split.text or "text")
-        if echo and text_column and (apart := differing(table.columns[echo], items.columns[text_column])):
+        if echo and text_column and (apart := differing(table.columns[echo], items.columns[text_column], 1)):
             raise HarnessError(f"{name}:{table.lines[apart[0]]}: the text is not that of the same row in {split.path}.")
         return table.columns
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from harness.formats.archives import read_only_file
 from harness.formats.grid import Grid
-from harness.formats.tables import likeliest_grid, name_key, read_table
+from harness.formats.tables import likeliest_grid, name_key
 from harness.problems import HarnessError, listed, quoted, suggestion
 from harness.task.labels import as_number
 from harness.task.spec import Split
@@ -53,13 +53,14 @@ class _Profile:
 def infer_split(path: Path | str, name: str, *, label: str | None = None, sure: bool = False) -> Split:
     """A split that reads a table as its header and content suggest. With `sure`, a doubtful label is an error."""
     source = read_only_file(Path(path), str(path))
-    grid = likeliest_grid(source, "#")
-    commented = "#" if likeliest_grid(source).lines != grid.lines else None
+    grid, commented = likeliest_grid(source), None
+    if grid.lines[0] > 1 or grid.columns[0][0].startswith("#"):  # remarks above the table, unless items start so too
+        marked = grid.rows_starting("#")
+        if len(marked) < len(grid) and marked == list(range(len(marked))):
+            grid, commented = likeliest_grid(source, "#"), "#"
     has_header = _has_header(grid, source.name)
     if has_header:
-        names = [cell.strip() for cell in grid.row(0) if name_key(cell)]
-        columns = read_table(source, wanted=names, comment=commented).columns if not grid.surplus else None
-        columns = columns or dict(zip(map(str.strip, grid.row(0)), grid.between(1).columns, strict=False))
+        columns = {cells[0].strip(): cells[1:] for cells in grid.columns if cells[0].strip()}
     else:
         columns = {f"column {n}": cells for n, cells in enumerate(grid.columns, 1)}
     profiles = [_profile(column, cells) for column, cells in columns.items()]

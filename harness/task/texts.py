@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, islice
 from operator import ne
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -16,10 +16,11 @@ def essence(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", normal) or "".join(normal.split())
 
 
-def differing(echoes: Sequence[str], texts: Sequence[str]) -> list[int]:
-    """The positions at which an echo is not the text. The cheap comparisons come first."""
+def differing(echoes: Sequence[str], texts: Sequence[str], limit: int) -> list[int]:
+    """The first positions at which an echo is not the text. An empty echo says nothing. Cheap comparisons go first."""
     unequal = compress(range(len(texts)), map(ne, echoes, texts))
-    return [n for n in unequal if echoes[n].split() != texts[n].split() and essence(echoes[n]) != essence(texts[n])]
+    spaced = (n for n in unequal if echoes[n].split() not in ([], texts[n].split()))
+    return list(islice((n for n in spaced if essence(echoes[n]) != essence(texts[n])), limit))
 
 
 class TextIndex:

@@ -1,0 +1,59 @@
+"""What a run is read against: all of a track but its gold, so that validity cannot depend on the gold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from harness.formats.tables import name_key
+from harness.submission.layout import asked_columns, label_columns
+from harness.task.items import Items
+from harness.task.keys import KeyIndex
+from harness.task.labels import LabelSet
+from harness.task.spec import Track
+from harness.task.task import Task
+
+
+@dataclass(frozen=True)
+class Target:
+    """A track's items and labels, and the column names that its runs may use (as `name_key` spells them)."""
+
+    track: Track
+    labels: LabelSet
+    comment: str | None
+    asked: dict[str, str]  # header -> role, from `[submission]`
+    label_order: tuple[str, ...]  # the label columns of a file without a header, if it has several
+    foreign: frozenset[str]  # names of other tracks' labels, and of columns that describe an item
+    items: Items
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
+    @property
+    def has_ids(self) -> bool:
+        return self.items.ids is not None or "id" in self.asked.values()
+
+    @cached_property
+    def other_keys(self) -> list[KeyIndex]:
+        """Columns that could serve for ids, in a split that declares none."""
+        items = self.items
+        roles = {items.text_column, *items.labels}
+        columns = (cells for name, cells in items.columns.items() if name not in roles and name_key(name))
+        return [KeyIndex(cells) for cells in columns if len(set(cells)) == len(cells)]
+
+    def names(self, role: str) -> set[str]:
+        """The headers that stand for `id` or `text`."""
+        own = self.items.id_column if role == "id" else self.items.text_column
+        return {role, name_key(own or role), *(header for header, asked in self.asked.items() if asked == role)}
+
+
+def make_target(task: Task, track: Track) -> Target:
+    """The target of a track."""
+    items = task.data(track.split)
+    asked = {name_key(header): role for header, role in asked_columns(task, track).items()}
+    labels = label_columns(task, track.split)
+    order = [role for role in asked.values() if role in labels]
+    if len(order) < 2:
+        order = [name for name in items.split.columns or () if name in labels]
+    own = {name_key(track.label), *(header for header, role in asked.items() if role == track.label)}
+    foreign = {*map(name_key, (*labels, *items.split.slices, items.split.group or "")), *asked} - own - {""}
+    return Target(track, task.labels(track), items.split.comment, asked, tuple(order), frozenset(foreign), items)

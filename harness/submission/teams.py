@@ -1,0 +1,72 @@
+"""Whose a file is, and its place among that team's runs, where no index says."""
+
+import re
+from dataclasses import dataclass
+
+from harness.submission.arrivals import Arrival
+from harness.submission.layout import name_pattern, parse
+from harness.task.task import Task
+
+# How Codabench names the submissions in a download: by number, and on current servers by account too.
+_DOWNLOAD = re.compile(r"(?:(\d+)_(.+?)_PhaseId\d+_\d{4}-\d\d-\d\d[_:]\d\d-\d\d_|ID_(\d+)_)(.*)", re.DOTALL)
+_EXTENSIONS = re.compile(r"(\.(tar|gz|bz2|xz))*(\.[A-Za-z]\w{0,4})?(\.(tar|gz|bz2|xz))*$")
+
+
+@dataclass(frozen=True)
+class Naming:
+    """A file's name, taken apart."""
+
+    parts: tuple[str, ...]  # folders, archives and the file, without a platform's prefix
+    folders: tuple[str, ...]  # those outside any team's own archive
+    holder: str  # the file itself, or the team's archive that holds it
+    account: str | None = None
+    upload: int = 0
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+
+def naming(arrival: Arrival, *, whole_inbox: bool = False) -> Naming:
+    """Take a name apart. With `whole_inbox`, the outermost archive is a folder of teams, not one team's."""
+    outer = arrival.inner.removesuffix(f"!{arrival.member}") if arrival.member else arrival.inner
+    parts = [*outer.split("/"), *filter(None, re.split("[/!]", arrival.member))]
+    for n, part in enumerate(parts):
+        if found := _DOWNLOAD.fullmatch(part):
+            own = (found[4], *parts[n + 1 :])
+            return Naming(own, (), found[4], found[2], int(found[1] or found[3]))
+    *folders, holder = (arrival.member.split("!")[0] if whole_inbox else outer).split("/")
+    return Naming(tuple(parts), tuple(folders), holder)
+
+
+def is_whole_inbox(members: list[str]) -> bool:
+    """Whether an archive's members are in several folders or archives of their own, as an inbox's are."""
+    paths = [re.split("[/!]", member) for member in members]
+    return len({path[0] for path in paths if len(path) > 1}) > 1
+
+
+def name_fields(task: Task, name: Naming) -> dict[str, str]:
+    """What the task's patterns read in the names of the file and of its package."""
+    tracks = tuple(task.tracks)
+    packaged = parse(task.submission.package, name.holder, tracks) if name.holder != name.parts[-1] else {}
+    return parse(name_pattern(task), name.parts[-1], tracks) | packaged
+
+
+def team_of(task: Task, arrival: Arrival, name: Naming) -> str:
+    """The manifest's team; else the account, the first folder that is not a track's, or the file's name."""
+    tracks = {track.casefold() for track in task.tracks}
+    folder = next((folder for folder in name.folders if folder.casefold() not in tracks), None)
+    recorded = arrival.record.team if arrival.record else None
+    if recorded and folder not in (None, recorded):
+        from harness.output import safe_name
+
+        recorded = recorded if safe_name(recorded) == folder else None  # the folder's name may be a safe spelling
+    stem = _EXTENSIONS.sub("", name.holder, count=1) or name.holder
+    return arrival.team or name.account or recorded or folder or name_fields(task, name).get("team") or stem
+
+
+def order_of(task: Task, arrival: Arrival, name: Naming) -> tuple[int, float, list[tuple[int, str]]]:
+    """The order of uploads, then the run's number, then the natural order of names."""
+    number = arrival.number or name_fields(task, name).get("run") or "inf"
+    pieces = re.findall(r"([0-9]{1,18})|([^0-9]+)", arrival.inner.casefold())
+    return name.upload, float(number), [(int(digits or -1), text) for digits, text in pieces]
