@@ -65,7 +65,7 @@ def _best(readings: Readings, target: Target, allow: frozenset[str]) -> Predicti
         roles = find_roles(grid, target)
         found = match(roles, target, allow)
         # Stray columns may be the words of a label or text, which another reading keeps whole.
-        loose = bool(roles.unexplained and not roles.problems) or bool(roles.body.surplus)
+        loose = bool(roles.unexplained and not roles.problems and found.keyed < 0.9) or bool(roles.body.surplus)
         fit = found.fit - 0.01 * loose
         if best and grid.sheet and _rivals(found, best[2]):
             message = f"{listed([best[1].sheet or '', grid.sheet])} both hold predictions, and differ. Keep one."

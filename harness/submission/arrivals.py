@@ -54,9 +54,8 @@ def own_files(task: Task) -> set[Path]:
     return {path.resolve() for path in paths}
 
 
-def arrivals(task: Task, path: Path, given: Path) -> Iterator[Arrival]:
-    """What a file holds. `given` is the file or folder that the user named."""
-    name = task.relative(path)
+def arrivals(path: Path, name: str, given: Path) -> Iterator[Arrival]:
+    """What a file holds. `name` is what to call it, and `given` is the file or folder that the user named."""
     inner = path.name if path == given else path.relative_to(given).as_posix()
     papers = _Papers()
     papers.read_beside(path, name, given)
@@ -107,7 +106,7 @@ class _Papers:
 
     def read_beside(self, path: Path, name: str, given: Path) -> None:
         """Take in a file's record, and the manifest of a package that was unpacked around it."""
-        self.read(name + record.SUFFIX, path.with_name(path.name + record.SUFFIX))
+        self.read(name + record.SUFFIX, record.record_path(path))
         for up, folder in enumerate(path.parents[: max(1, len(path.parts) - len(given.parts))], 1):
             self.read("/".join([*name.split("/")[:-up], manifest.NAME]), folder / manifest.NAME)
 

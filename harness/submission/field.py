@@ -58,15 +58,28 @@ def _content(run: Run) -> str:
 
 
 def _originals(found: list[Found], contents: dict[Run, str]) -> dict[Run, Run]:
-    """Each copy's original. Equal runs side by side are separate runs; those in another archive are their copies."""
-    places: dict[tuple[str, str, str], dict[Path | None, list[Run]]] = {}
-    for entry in sorted(found, key=lambda entry: entry.archive is not None):
-        key = (entry.run.team.casefold(), entry.run.track, contents[entry.run])
-        places.setdefault(key, {}).setdefault(entry.archive, []).append(entry.run)
-    originals: dict[Run, Run] = {}
-    for by_place in places.values():
-        kept: list[Run] = []
-        for runs in by_place.values():
-            originals.update(zip(runs, kept, strict=False))
-            kept += runs[len(kept) :]
+    """Each archived copy's original: a loose run of the team, or the same file in an earlier archive.
+
+    Equal runs side by side are separate runs, and so are separate uploads.
+    """
+    loose: dict[tuple[str, str, str], list[Run]] = {}
+    whole: dict[str, set[tuple[str, str]]] = {}
+    for entry in found:
+        run = entry.run
+        whole.setdefault(run.file, set()).add((run.track, contents[run]))
+        if entry.archive is None:
+            loose.setdefault((run.team.casefold(), run.track, contents[run]), []).append(run)
+    originals = {}
+    seen: Counter[object] = Counter()
+    first: dict[object, Found] = {}
+    for entry in (entry for entry in found if entry.archive is not None):
+        run = entry.run
+        key = (run.team.casefold(), run.track, contents[run])
+        nth = seen[key, entry.archive]
+        seen[key, entry.archive] += 1
+        earlier = first.setdefault((key, nth, entry.order[:2], frozenset(whole[run.file])), entry)
+        if nth < len(loose.get(key, ())):
+            originals[run] = loose[key][nth]
+        elif earlier is not entry:
+            originals[run] = earlier.run
     return originals

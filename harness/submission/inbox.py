@@ -1,5 +1,6 @@
 """From folders, archives and stray files to runs. One bad file never stops the rest, and none goes unlisted."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,8 @@ Paths = Iterable[Path | str] | Path | str
 
 # Even if a file of these kinds holds nothing, it was sent as a run. Descriptions come as .txt, .pdf and .doc.
 _DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".zip", ".gz", ".tgz", ".tar")
+_OWN = Problem("not-a-run", "note", "this file belongs to the task itself.")
+_UNLISTED = Problem("not-in-index", "note", "the index does not list this file, so it is not ranked.")
 
 
 def collect(task: Task, paths: Paths = (), *, index: Path | str | None = None, limit: bool = True) -> Inbox:
@@ -42,20 +45,20 @@ def collect(task: Task, paths: Paths = (), *, index: Path | str | None = None, l
     if index:
         files.pop(index.resolve(), None)
 
-    aligner, own = Aligner(task), own_files(task)
+    aligner, own, names = Aligner(task), own_files(task), _public_names(task, files)
     found: list[Found | Skipped] = []
     with progress("Reading runs", len(files)) as advance:
         for path, root in files.items():
+            name = names[path]
             if path in listings:
-                found += _listed(aligner, path, root, listings[path])
+                found += _listed(aligner, path, name, root, listings[path])
             elif path.resolve() in own:
-                found.append(_own(task, path))
+                found.append(Skipped(name, _OWN))
             elif index:
-                problem = Problem("not-in-index", "note", "the index does not list this file, so it is not ranked.")
-                found += [Skipped(arrival.file, problem) for arrival in arrivals(task, path, root)]
+                found += [Skipped(arrival.file, _UNLISTED) for arrival in arrivals(path, name, root)]
             else:
                 whole = given == [path] and is_whole_inbox([source.name[1:] for source in unpack(path, "")])
-                for arrival in arrivals(task, path, root):
+                for arrival in arrivals(path, name, root):
                     found += _unlisted(aligner, arrival, naming(arrival, whole_inbox=whole and not arrival.team))
             advance()
     return settle(found, task.submission.max_runs if limit else None, copies=index is None)
@@ -70,9 +73,9 @@ def check(task: Task, paths: Paths, *, track: str | None = None) -> Inbox:
         here: list[Found | Skipped] = []
         for path in files_under(given):
             if path != given and path.resolve() in own:
-                here.append(_own(task, path))
+                here.append(Skipped(task.relative(path), _OWN))
                 continue
-            for arrival in arrivals(task, path, given):
+            for arrival in arrivals(path, task.relative(path), given):
                 here += _unlisted(aligner, arrival, naming(arrival), only, insist=arrival.named)
         runs = sorted((entry for entry in here if isinstance(entry, Found)), key=lambda entry: entry.order)
         found += [*runs, *(entry for entry in here if isinstance(entry, Skipped))]
@@ -111,8 +114,14 @@ def _files(given: Sequence[Path]) -> dict[Path, Path]:
     return files
 
 
-def _own(task: Task, path: Path) -> Skipped:
-    return Skipped(task.relative(path), Problem("not-a-run", "note", "this file belongs to the task itself."))
+def _public_names(task: Task, files: dict[Path, Path]) -> dict[Path, str]:
+    """Names relative to the workspace; but where that would spell out an absolute path, from the inbox down."""
+    far = [path for path in files if path.parts[:2] != task.root.parts[:2]]
+    names = {path: task.relative(path) for path in files}
+    for anchor in {path.anchor for path in far}:
+        top = os.path.commonpath([files[path].parent for path in far if path.anchor == anchor])
+        names |= {path: path.relative_to(top).as_posix() for path in far if path.anchor == anchor}
+    return names
 
 
 def _unlisted(
@@ -152,9 +161,10 @@ def _unlisted(
     if doubt and not (insist or was_sent_as_run or has_a_row_per_item):
         return [Skipped(arrival.file, doubt, team)]
     order = order_of(task, arrival, name)
+    location = f"{arrival.path}!{arrival.member}" if arrival.member else str(arrival.path)
     return [
         Found(
-            Run(arrival.file, team, track, found.codes, arrival.problems + found.problems, record=arrival.record),
+            Run(arrival.file, team, track, found.codes, arrival.problems + found.problems, record=arrival.record, location=location),
             order,
             archive=arrival.path if arrival.member else None,
         )
@@ -162,10 +172,10 @@ def _unlisted(
     ]
 
 
-def _listed(aligner: Aligner, path: Path, root: Path, listings: list[Listing]) -> Iterator[Found | Skipped]:
+def _listed(aligner: Aligner, path: Path, name: str, root: Path, listings: list[Listing]) -> Iterator[Found | Skipped]:
     """The runs of a file that the index lists. A row that names a whole archive stands for the runs inside it."""
-    task, served = aligner.task, set()
-    for arrival in arrivals(task, path, root):
+    served = set()
+    for arrival in arrivals(path, name, root):
         exact = [listing for listing in listings if listing.member == arrival.member]
         around = [x for x in listings if not x.member or arrival.member.startswith(x.member + "!")]
         entries: list[Found | Skipped] = []
@@ -173,16 +183,15 @@ def _listed(aligner: Aligner, path: Path, root: Path, listings: list[Listing]) -
             found = _as_listed(aligner, arrival, listing, insist=bool(exact))
             entries += found
             served |= {listing for entry in found if isinstance(entry, Found)}
-        unlisted = Problem("not-in-index", "note", "the index does not list this file, so it is not ranked.")
         runs = [entry for entry in entries if isinstance(entry, Found)]
         if not runs and around and all(listing.status == "withdrawn" for listing in around):
             continue
-        yield from runs or entries[:1] or [Skipped(arrival.file, unlisted)]
+        yield from runs or entries[:1] or [Skipped(arrival.file, _UNLISTED)]
     for listing in listings:
         if listing not in served:
-            name = task.relative(path) + f"!{listing.member}" * bool(listing.member)
-            fault = Unreadable(name, "the archive has no such member." if listing.member else "it holds no such run.")
-            yield from _as_listed(aligner, Arrival(fault, path, listing.member, name), listing, insist=True)
+            file = name + f"!{listing.member}" * bool(listing.member)
+            fault = Unreadable(file, "the archive has no such member." if listing.member else "it holds no such run.")
+            yield from _as_listed(aligner, Arrival(fault, path, listing.member, file), listing, insist=True)
 
 
 def _as_listed(aligner: Aligner, arrival: Arrival, listing: Listing, *, insist: bool) -> list[Found | Skipped]:

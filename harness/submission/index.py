@@ -72,7 +72,7 @@ def write_index(task: Task, inbox: Inbox, path: Path | str) -> None:
         raise HarnessError(f"{path}: the file exists, and an index is never overwritten. Name another.")
     rows = [
         (
-            Path(os.path.relpath(task.root / run.file, path.parent.resolve())).as_posix(),
+            Path(os.path.relpath(run.location, path.parent.resolve())).as_posix(),
             run.team,
             run.track,
             run.status if run.status in STATUSES else "ranked",

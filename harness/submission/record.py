@@ -2,9 +2,12 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import dacite
+
+from harness.output import write_whole
 
 FORMAT = 1
 SUFFIX = ".record.json"
@@ -28,6 +31,8 @@ class Record:
     """A run's provenance. It comes from the team, so it describes a run and never affects a score."""
 
     system: str = "run"
+    spec: str = ""  # as typed: NAME:KEY=VALUE
+    fingerprint: str = ""  # of the code, settings and training data
     parameters: dict[str, Any] = field(default_factory=dict)
     seed: int | None = None
     train: tuple[str, ...] = ()
@@ -51,6 +56,21 @@ class Record:
         """What makes two runs the same run. Without a seed nothing says how it was made, so its content does."""
         made = [self.team, self.tracks, self.system, self.parameters, self.seed, self.train, self.data]
         return json.dumps([*made, self.sha256 if self.seed is None else None], sort_keys=True, default=repr)
+
+
+def record_path(run: Path) -> Path:
+    """Where a run's record lies."""
+    return run.with_name(run.name + SUFFIX)
+
+
+def read_record(run: Path) -> Record | None:
+    """The record beside a run, if there is one."""
+    return parse_json(Record, record_path(run).read_bytes()) if record_path(run).is_file() else None
+
+
+def write_record(run: Path, record: Record) -> None:
+    """Put a record beside a run."""
+    write_whole(record_path(run), render_json(record))
 
 
 def render_json(value: Any) -> str:

@@ -78,10 +78,12 @@ def find_roles(grid: Grid, target: Target) -> Roles:
 
 def _is_item(cells: list[str], target: Target) -> bool:
     """Whether a line that starts like a comment is a full row with a valid label."""
-    if target.has_ids and len(cells) > 1 and target.items.texts is None:
-        return target.items.index.find(cells[0]) >= 0
+    if target.labels.match(cells[0]) is not None:
+        return True
     if len(cells) > 1 and cells[0] in target.items.text_index.exact:
         return True
+    if target.has_ids:
+        return len(cells) > 1 and target.items.index.find(cells[0]) >= 0
     return cells[0].strip() != target.comment and any(target.labels.match(cell) is not None for cell in cells)
 
 

@@ -23,6 +23,7 @@ class Run:
     allow: frozenset[str] = frozenset()
     note: str = ""
     record: Record | None = None
+    location: str = ""  # the absolute form of `file`, which is never published
 
     @property
     def valid(self) -> bool:

@@ -8,9 +8,8 @@ from pathlib import Path
 from harness.formats.writing import render_table
 from harness.output import digest, safe_name, write_whole
 from harness.problems import HarnessError, counted, listed, quoted, suggestion
-from harness.submission import record as records
 from harness.submission.layout import fill, label_columns, name_pattern, submission_columns
-from harness.submission.record import Record, parse_json, render_json
+from harness.submission.record import SUFFIX, Record, read_record, write_record
 from harness.task.loading import as_task
 from harness.task.spec import Track
 from harness.task.task import Task
@@ -51,7 +50,7 @@ def write_runs(
         content = render_run(task, {track: labels_by_track[track] for track in tracks})
         own = replace(record, team=team, tracks=tracks, sha256=digest(content))
         path, number = _place(task, own, system, force)
-        write_whole(_record_path(path), render_json(replace(own, number=number)))
+        write_record(path, replace(own, number=number))
         write_whole(path, content)
         paths |= dict.fromkeys(tracks, path)
     return paths
@@ -109,17 +108,14 @@ def shortened(system: str) -> str:
     return system if len(system) <= 70 else f"{system[:61]}-{digest(system.encode(errors='replace'))[:8]}"
 
 
-def _record_path(path: Path) -> Path:
-    return path.with_name(path.name + records.SUFFIX)
-
-
 def _place(task: Task, record: Record, system: str, force: bool) -> tuple[Path, int]:
     """The file of this same run if there is one, else the next free name; and the run's number."""
     team = record.team or ""
     folder = task.root / "runs" / safe_name(team)
     numbers = [0]
-    for file in sorted(folder.rglob("*" + records.SUFFIX)):
-        earlier, path = parse_json(Record, file.read_bytes()), file.with_name(file.name.removesuffix(records.SUFFIX))
+    for file in sorted(folder.rglob("*" + SUFFIX)):
+        path = file.with_name(file.name.removesuffix(SUFFIX))
+        earlier = read_record(path)
         if earlier is None or not set(earlier.tracks) & set(record.tracks):
             continue
         if earlier.identity == record.identity:
