@@ -10,6 +10,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from harness.formats.grid import MAX_COLUMNS, Grid, commonest_width, from_rows
@@ -54,18 +56,28 @@ def _grids(text: str, suffix: str) -> Iterator[Grid]:
         yield unquoted
     yield plain
     if unquoted is not None and suffix != ".csv":
-        yield unquoted
+        yield replace(unquoted, unlikely=True)
 
 
 def _separated(text: str, separator: str, *, may_quote: bool) -> Iterator[Grid]:
     quoted = _quoted(text, separator) if may_quote and '"' in text else None
-    # Tab-separated text is rarely quoted: if quotes would join lines that are whole rows, they are the text's own.
-    joins_rows = quoted is not None and separator == "\t" and len(quoted) < text.count("\n") and _even(text, separator)
-    if quoted is not None and not joins_rows:
+    if quoted is None:
+        yield _plain(text, separator)
+    elif separator == "\t" and _joins_whole_rows(text, quoted):
+        yield _plain(text, separator)
+        yield replace(quoted, unlikely=True)
+    else:
         yield quoted
-    yield _plain(text, separator)
-    if quoted is not None and joins_rows:
-        yield quoted
+        yield replace(_plain(text, separator), unlikely=True)
+
+
+def _joins_whole_rows(text: str, quoted: Grid) -> bool:
+    """Tab-separated text is rarely quoted: if quotes join lines that are each a whole row, they are the text's own."""
+    if len(quoted) == text.count("\n"):
+        return False
+    joined = {n - 1 for a, b in pairwise([*quoted.lines, text.count("\n") + 1]) if b - a > 1 for n in range(a, b)}
+    lines = text.split("\n")
+    return all(lines[n].count("\t") >= quoted.width - 1 for n in joined if lines[n].strip())
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -93,7 +105,8 @@ def _even(text: str, separator: str) -> Grid | None:
 
 
 def _reader(text: str, separator: str) -> "Reader":
-    padded = separator == " " or (separator != "\t" and f'{separator} "' in text[:_SAMPLE])
+    opens_after_space = re.search(f'{re.escape(separator)} "[^"\\n{separator}]', text[:_SAMPLE])  # 1, "a, b"
+    padded = separator == " " or (separator != "\t" and opens_after_space is not None)
     return csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=padded)
 
 

@@ -18,6 +18,7 @@ class Grid:
     surplus: dict[int, list[str]] = field(default_factory=dict)
     named: bool = False  # the first row holds JSON keys, so it is a header for certain
     sheet: str | None = None
+    unlikely: bool = False  # another reading of its quotes is likelier, so only known items can speak for this one
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -61,6 +62,18 @@ class Grid:
             lines=list(map(self.lines.__getitem__, kept)),
             surplus={new: self.surplus[old] for new, old in enumerate(kept) if old in self.surplus},
         )
+
+    def without_blanks(self) -> "Grid":
+        """Without blank rows. In a single column, though, a blank line is an empty value unless nothing follows it."""
+        blank = self.blank_rows()
+        return self.without(blank) if self.width > 1 else self.trimmed(blank, 0)
+
+    def trimmed(self, blank: Collection[int], least: int) -> "Grid":
+        """Without the blank rows at the end, down to some number of rows."""
+        end, blank = len(self), set(blank)
+        while end > least and end - 1 in blank:
+            end -= 1
+        return self.between(0, end)
 
     def reshaped(self, width: int, text: int | None) -> "Grid":
         """The rows in `width` columns, a long row's surplus separators going back into the column `text`."""

@@ -21,7 +21,7 @@ def sheet_grids(source: Source) -> list[Grid]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and other things that hold no data
             for sheet in openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = [list(map(_cell, row)) for row in sheet.iter_rows(values_only=True)]
                 width = max(map(len, rows), default=1) or 1
                 grids.append(replace(from_rows(rows, range(1, len(rows) + 1), "\t", width), sheet=sheet.title))

@@ -89,7 +89,7 @@ def _shapes(value: Any, name: str) -> Iterator[Grid]:
         else:
             yield _entries([{"": key} | inner for key, inner in pairs], name)
     elif len(objects) == 1:
-        yield from _shapes(*objects.values(), name)
+        yield from _shapes(next(iter(objects.values())), name)
     else:
         yield _entries(list(map(list, pairs)), name)
 

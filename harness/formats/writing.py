@@ -36,8 +36,8 @@ def _csv(columns: Columns, header: bool, separator: str = ",") -> str:
     buffer = io.StringIO()
     # Older Pythons leave a lone carriage return unquoted unless the line terminator has one.
     returns = any("\r" in "".join(column) for column in columns.values())
-    quoting = csv.QUOTE_ALL if returns else csv.QUOTE_MINIMAL
-    csv.writer(buffer, delimiter=separator, lineterminator="\n", quoting=quoting).writerows(_rows(columns, header))
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL if returns else 0)
+    writer.writerows(_rows(columns, header))
     return buffer.getvalue()
 
 

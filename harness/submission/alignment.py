@@ -72,7 +72,10 @@ def _best(readings: Readings, target: Target, allow: frozenset[str]) -> Predicti
             return replace(found, codes=None, problems=(Problem("ambiguous-column", "error", message),))
         if best is None or fit > best[0]:
             best = (fit, grid, found)
-        if found.coverage == 1 and found.labelled > 0.9 and not loose and grid.sheet is None and grid.separator != " ":
+        is_convincing = (
+            grid.separator == "\t" or found.keyed > 0.9 or (found.codes is not None and grid.separator != " ")
+        )
+        if found.coverage == 1 and found.labelled > 0.9 and is_convincing and not loose and grid.sheet is None:
             break
     assert best is not None
     return best[2]

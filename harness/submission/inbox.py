@@ -15,7 +15,7 @@ from harness.submission.field import Found, settle
 from harness.submission.index import Listing, read_index
 from harness.submission.matching import Predictions
 from harness.submission.runs import Inbox, Run, Skipped
-from harness.submission.teams import Naming, is_whole_inbox, naming, order_of, team_of
+from harness.submission.teams import Naming, inbox_folder, naming, order_of, team_of
 from harness.submission.tracks import by_content, looks_like_a_run, named_tracks
 from harness.task.spec import Track
 from harness.task.task import Task
@@ -57,9 +57,9 @@ def collect(task: Task, paths: Paths = (), *, index: Path | str | None = None, l
             elif index:
                 found += [Skipped(arrival.file, _UNLISTED) for arrival in arrivals(path, name, root)]
             else:
-                whole = given == [path] and is_whole_inbox([source.name[1:] for source in unpack(path, "")])
+                inbox = inbox_folder([s.name[1:] for s in unpack(path, "")]) if given == [path] else None
                 for arrival in arrivals(path, name, root):
-                    found += _unlisted(aligner, arrival, naming(arrival, whole_inbox=whole and not arrival.team))
+                    found += _unlisted(aligner, arrival, naming(arrival, inbox))
             advance()
     return settle(found, task.submission.max_runs if limit else None, copies=index is None)
 
@@ -164,7 +164,15 @@ def _unlisted(
     location = f"{arrival.path}!{arrival.member}" if arrival.member else str(arrival.path)
     return [
         Found(
-            Run(arrival.file, team, track, found.codes, arrival.problems + found.problems, record=arrival.record, location=location),
+            Run(
+                arrival.file,
+                team,
+                track,
+                found.codes,
+                arrival.problems + found.problems,
+                record=arrival.record,
+                location=location,
+            ),
             order,
             archive=arrival.path if arrival.member else None,
         )

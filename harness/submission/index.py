@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+from harness.formats.headers import name_key
 from harness.formats.sources import read_source
-from harness.formats.tables import name_key, read_table
+from harness.formats.tables import read_table
 from harness.formats.writing import render_table
 from harness.output import write_whole
 from harness.problems import HarnessError, listed, quoted, suggestion

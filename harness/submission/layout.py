@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from harness.formats.tables import name_key
+from harness.formats.headers import name_key
 from harness.formats.writing import EXTENSIONS
 from harness.problems import HarnessError, listed, quoted
 from harness.task.spec import Track

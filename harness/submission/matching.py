@@ -82,10 +82,7 @@ def _rows_of_items(roles: Roles, size: int) -> Grid:
     body, blank = roles.body, roles.body.blank_rows()
     if roles.key is not None or (roles.text is not None and len(body) - len(blank) >= size):
         return body.without(blank)
-    end = len(body)
-    while end > size and blank and blank.pop() == end - 1:
-        end -= 1
-    return body.between(0, end)
+    return body.trimmed(blank, size)
 
 
 def _by_id(body: Grid, key: int, index: KeyIndex, allow: frozenset[str]) -> tuple[Rows, list[Problem]]:
@@ -181,7 +178,9 @@ def _label_problems(
         is_whole_file = bool(look) and len(unknown) > len(codes) / 2  # no policy makes such a file score 0
         value = cells[unknown[0]]
         hint = f" These look like {look}." * is_whole_file
-        hint += ("" if is_whole_file else suggestion(value, names)) or f" The labels are {listed(names)}."
+        hint += (
+            "" if is_whole_file else suggestion(value, (*names, *target.labels.titles))
+        ) or f" The labels are {listed(names)}."
         message = f"unknown label {quoted(value)}.{hint}"
         if len(unknown) > 1:
             message += f" {counted(len(unknown), 'row')} in all: {_examples(body, column, unknown)}."

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from harness.formats.grid import Grid
-from harness.formats.tables import HEAD_ROWS, name_key
+from harness.formats.headers import HEAD_ROWS, name_key
 from harness.problems import Problem, listed, suggestion
 from harness.submission.target import Target
 from harness.task.inference import GOLD_NAMES, ID_NAMES, LABEL_NAMES
@@ -236,7 +236,8 @@ def _label_column(
         others = [name_key(label) for label in order if label != target.track.label]
         is_gold = keys[n] in GOLD_NAMES or _GOLD.search(words[n])
         for_another_track = own not in keys[n] and any(other in keys[n] for other in others)
-        return bool(keys[n] in target.foreign or is_gold or for_another_track or _NOT_PREDICTION.search(words[n]))
+        is_aside = len(free) > 1 and _NOT_PREDICTION.search(words[n])
+        return bool(keys[n] in target.foreign or is_gold or for_another_track or is_aside)
 
     possible = [n for n in free if n in asked or not is_other(n)]
     fitting = [n for n in possible if fits[n] >= 0.5] or [n for n in possible if fits[n]]

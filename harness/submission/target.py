@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.formats.tables import name_key
+from harness.formats.headers import name_key
 from harness.submission.layout import asked_columns, label_columns
 from harness.task.items import Items
 from harness.task.keys import KeyIndex
@@ -55,5 +55,6 @@ def make_target(task: Task, track: Track) -> Target:
     if len(order) < 2:
         order = [name for name in items.split.columns or () if name in labels]
     own = {name_key(track.label), *(header for header, role in asked.items() if role == track.label)}
-    foreign = {*map(name_key, (*labels, *items.split.slices, items.split.group or "")), *asked} - own - {""}
+    foreign = {*map(name_key, (*labels, *items.split.slices, items.split.group or "")), *asked}
+    foreign -= {"", *own, *(header for header, role in asked.items() if role == "id")}
     return Target(track, task.labels(track), items.split.comment, asked, tuple(order), frozenset(foreign), items)

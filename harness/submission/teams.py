@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from posixpath import commonpath
 
 from harness.submission.arrivals import Arrival
 from harness.submission.layout import name_pattern, parse
@@ -27,22 +28,24 @@ class Naming:
         return "/".join(self.parts)
 
 
-def naming(arrival: Arrival, *, whole_inbox: bool = False) -> Naming:
-    """Take a name apart. With `whole_inbox`, the outermost archive is a folder of teams, not one team's."""
+def naming(arrival: Arrival, inbox: str | None = None) -> Naming:
+    """Take a name apart. With `inbox`, that folder of the outermost archive holds the teams."""
     outer = arrival.inner.removesuffix(f"!{arrival.member}") if arrival.member else arrival.inner
     parts = [*outer.split("/"), *filter(None, re.split("[/!]", arrival.member))]
     for n, part in enumerate(parts):
         if found := _DOWNLOAD.fullmatch(part):
             own = (found[4], *parts[n + 1 :])
             return Naming(own, (), found[4], found[2], int(found[1] or found[3]))
-    *folders, holder = (arrival.member.split("!")[0] if whole_inbox else outer).split("/")
+    *folders, holder = (outer if inbox is None else arrival.member.split("!")[0].removeprefix(inbox)).split("/")
     return Naming(tuple(parts), tuple(folders), holder)
 
 
-def is_whole_inbox(members: list[str]) -> bool:
-    """Whether an archive's members are in several folders or archives of their own, as an inbox's are."""
-    paths = [re.split("[/!]", member) for member in members]
-    return len({path[0] for path in paths if len(path) > 1}) > 1
+def inbox_folder(members: list[str]) -> str | None:
+    """Where in an archive the teams are, if its members lie in several folders or archives, as an inbox's do."""
+    folder = commonpath([member.split("!")[0].rpartition("/")[0] for member in members] or [""])
+    top = f"{folder}/" if folder else ""
+    paths = [re.split("[/!]", member.removeprefix(top)) for member in members]
+    return top if len({path[0] for path in paths if len(path) > 1}) > 1 else None
 
 
 def name_fields(task: Task, name: Naming) -> dict[str, str]:

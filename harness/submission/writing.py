@@ -45,7 +45,7 @@ def write_runs(
     """Write a system's predictions with their record, in as few files as the task's layout allows."""
     if not team.strip():
         raise HarnessError("the team needs a name.")
-    paths = {}
+    paths: dict[str, Path] = {}
     for tracks in files_for(task, labels_by_track):
         content = render_run(task, {track: labels_by_track[track] for track in tracks})
         own = replace(record, team=team, tracks=tracks, sha256=digest(content))
@@ -77,14 +77,14 @@ def render_run(task: Task, labels_by_track: Mapping[str, Sequence[str]]) -> byte
     tracks = list(map(task.track, labels_by_track))
     items = task.data(tracks[0].split)
     split = items.split
-    described = {name: cells for name, cells in (*items.slices.items(), (split.group, items.groups)) if cells}
-    sources: dict[str | None, Sequence[str] | None] = {k: v for k, v in described.items() if k not in split.private}
+    described = (*items.slices.items(), (split.group or "", items.groups))
+    sources: dict[str, Sequence[str] | None] = {name: cells for name, cells in described if name not in split.private}
     sources |= {name: [PLACEHOLDER] * len(items) for name in label_columns(task, split.name)}
     sources |= {"id": items.keys, "text": items.texts} | {track.label: labels_by_track[track.name] for track in tracks}
     columns = {}
     for header, source in submission_columns(task, tracks).items():
         if (cells := sources.get(source)) is None:
-            known = [name for name, cells in sources.items() if name and cells is not None]
+            known = [name for name, cells in sources.items() if cells is not None]
             raise HarnessError(
                 f"{task.file}: `submission.columns` names {quoted(source)}; runs can hold {listed(known)}."
             )

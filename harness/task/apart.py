@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from harness.formats.archives import read_only_file
+from harness.formats.headers import NoHeader, likeliest_grid, name_key
 from harness.formats.sources import Source, read_source
-from harness.formats.tables import NoHeader, Table, likeliest_grid, name_key, read_table
+from harness.formats.tables import Table, read_table
 from harness.problems import HarnessError, counted, listed, quoted
 from harness.task.keys import KeyIndex
 from harness.task.spec import Split

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from harness.formats.tables import name_key
+from harness.formats.headers import name_key
 from harness.problems import HarnessError, listed, quoted, suggestion
 from harness.scoring.metrics import Metric
 from harness.task.task import Task

@@ -7,7 +7,7 @@ from statistics import median
 
 from harness.formats.archives import read_only_file
 from harness.formats.grid import Grid
-from harness.formats.tables import likeliest_grid, name_key
+from harness.formats.headers import likeliest_grid, name_key
 from harness.problems import HarnessError, listed, quoted, suggestion
 from harness.task.labels import as_number
 from harness.task.spec import Split

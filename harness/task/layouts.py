@@ -7,9 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from harness.formats.archives import is_clutter, read_only_file
+from harness.formats.headers import NoHeader
 from harness.formats.markup import xml_fields
 from harness.formats.sources import read_source
-from harness.formats.tables import NoHeader, Table, read_table
+from harness.formats.tables import Table, read_table
 from harness.problems import HarnessError, listed, quoted, suggestion
 from harness.task.spec import Split
 

@@ -121,7 +121,7 @@ def _task(file: Path, toml: dict[str, Any]) -> Task:
 
 def _split(name: str, table: Any, data: dict[str, Any], where: str) -> Split:
     own = {"path": table} if isinstance(table, str) else as_table(table, where)
-    values = {"public": name in ("train", "dev")} | data | own
+    values: dict[str, Any] = {"public": name in ("train", "dev")} | data | own
     if isinstance(values.get("where"), dict):
         values["where"] = {column: strings(kept) for column, kept in values["where"].items()}
     if values.get("columns") == []:  # this split has a header after all

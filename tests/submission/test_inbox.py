@@ -1,0 +1,162 @@
+"""Whose run a file is, for which track, and whether it counts."""
+
+import gzip
+
+import pytest
+
+import harness
+from harness.submission.inbox import collect
+from harness.submission.index import write_index
+from tests.submission.field import GOLD, IDS, SAID, by_position, labels_of, run_file, table, tarred, with_ids, zipped
+
+TRACKS = '[tracks]\nclosed = { split = "test", match = ["*closed*"] }\nopen = { split = "test", match = ["*open*"] }\n'
+
+
+def variant(number):
+    return run_file([*SAID[number:], *SAID[:number]])
+
+
+def gather(folder, *paths, **options):
+    inbox = collect(harness.load_task(folder), [folder / path for path in paths], **options)
+    return {run.file: run for run in inbox.runs}, {entry.file: entry.problem.kind for entry in inbox.skipped}
+
+
+def test_folders_archives_and_stray_files_are_read_together_and_nothing_goes_unlisted(write):
+    files = {
+        "runs/alpha/deep/one.csv": variant(1),
+        "runs/alpha/method.pdf": b"%PDF-1.4\n" + bytes(99),
+        "runs/alpha/README": "We used an SVM.\nIt did well.\n",
+        "runs/alpha/.DS_Store": b"\0",
+        "runs/beta.zip": zipped({"submission/run.csv": variant(2), "notes.txt": "Hello there."}),
+        "runs/gamma.v2.csv.gz": gzip.compress(variant(3).encode()),
+        "runs/test/delta/run.csv": variant(4),
+        "runs/epsilon-svm-test.csv": variant(5),
+        "runs/zeta/broken.zip": zipped({"run.csv": variant(6)})[:50],
+        "runs/eta/evil.tar.gz": tarred({"../run.csv": variant(7)}),
+    }
+    runs, skipped = gather(write(with_ids() | files))
+    assert {file: (run.team, run.valid) for file, run in runs.items()} == {
+        "runs/alpha/deep/one.csv": ("alpha", True),
+        "runs/beta.zip!submission/run.csv": ("beta", True),
+        "runs/gamma.v2.csv.gz": ("gamma.v2", True),
+        "runs/test/delta/run.csv": ("delta", True),
+        "runs/epsilon-svm-test.csv": ("epsilon", True),
+        "runs/zeta/broken.zip": ("zeta", False),
+        "runs/eta/evil.tar.gz": ("eta", False),
+    }
+    assert skipped == {
+        "runs/alpha/method.pdf": "unreadable",
+        "runs/alpha/README": "not-a-run",
+        "runs/beta.zip!notes.txt": "not-a-run",
+    }
+
+
+def test_one_archive_may_be_the_whole_inbox(write):
+    inbox = zipped({"all/alpha/run.csv": variant(1), "all/beta.zip": zipped({"x/run.csv": variant(2)})})
+    runs, _ = gather(write(with_ids() | {"inbox.zip": inbox}), "inbox.zip")
+    assert sorted(run.team for run in runs.values()) == ["alpha", "beta"]
+
+
+def test_the_gold_is_never_taken_for_a_run(write):
+    folder = write(with_ids() | {"alpha.csv": variant(1)})
+    (folder / "link.tsv").symlink_to(folder / "test.tsv")
+    runs, skipped = gather(folder, ".")
+    assert (list(runs), set(skipped)) == (["alpha.csv"], {"link.tsv", "task.toml", "test.tsv"})
+
+
+def test_a_track_is_named_by_glob_or_folder_and_never_guessed(write):
+    names = ["a/A-CLOSED-1.csv", "b/open/1.csv", "c/run.csv", "d/open+closed.csv"]
+    runs, skipped = gather(write(with_ids(TRACKS) | {f"runs/{name}": variant(n) for n, name in enumerate(names)}))
+    assert {run.team: run.track for run in runs.values()} == {"a": "closed", "b": "open"}
+    assert set(skipped.values()) == {"ambiguous-track"}
+
+
+def test_content_decides_between_splits_unless_both_fit(write):
+    other = table([f"d{key}" for key in IDS], GOLD, header="id,label")
+    files = with_ids('dev.path = "dev.csv"\n') | {"dev.csv": other, "runs/a/1.csv": variant(1), "runs/b/1.csv": other}
+    runs, skipped = gather(write(files | {"runs/c/1.txt": table(SAID)}))
+    assert {run.team: run.track for run in runs.values()} == {"a": "test", "b": "dev"}
+    assert skipped == {"runs/c/1.txt": "ambiguous-track"}
+
+
+def test_past_max_runs_the_first_valid_ones_count_in_natural_order(write):
+    files = {f"runs/a/run{n}.csv": variant(n) for n in (10, 2, 3)} | {"runs/a/run1.csv": run_file(["?"] * 12)}
+    runs, _ = gather(write(with_ids("[submission]\nmax_runs = 2\n") | files))
+    assert [(file[7:], run.status) for file, run in runs.items() if run.valid] == [
+        ("run2.csv", "ranked"),
+        ("run3.csv", "ranked"),
+        ("run10.csv", "surplus"),
+    ]
+
+
+def test_a_file_and_its_archived_copy_count_once_and_identical_runs_are_flagged(write):
+    packed = {"renamed.tsv": variant(1).replace(",", "\t"), "new.csv": variant(2)}
+    files = {"runs/a/1.csv": variant(1), "runs/a/all.zip": zipped(packed), "runs/a/all.tgz": tarred(packed)}
+    runs, skipped = gather(write(with_ids() | files | {"runs/b/1.csv": variant(1)}))
+    assert {file: [problem.kind for problem in run.problems] for file, run in runs.items()} == {
+        "runs/a/1.csv": ["identical-run"],
+        "runs/a/all.tgz!new.csv": [],
+        "runs/b/1.csv": ["identical-run"],
+    }
+    assert list(skipped.values()) == ["copy"] * 3
+
+
+def test_the_index_has_the_last_word(write):
+    index = (
+        "file;team;track;status;allow;note\n"
+        "runs/x/closed.csv;Alpha;open;;;moved on request\n"
+        "runs/x/short.csv;Beta;open;Late;missing, unknown;\n"
+        "runs\\p.zip!b.csv;Gamma;closed;baseline;;\n"
+        "runs/gone.csv;Delta;closed;;;\n"
+    )
+    files = {
+        "runs.csv": index,
+        "runs/x/closed.csv": variant(1),
+        "runs/x/short.csv": table(IDS[1:], ["?", *SAID[2:]]),
+        "runs/p.zip": zipped({"a.csv": variant(2), "b.csv": variant(3)}),
+        "runs/unlisted.csv": variant(4),
+    }
+    runs, skipped = gather(write(with_ids(TRACKS) | files))
+    assert [(run.team, run.track, run.status, run.valid, run.note) for run in runs.values()] == [
+        ("Alpha", "open", "ranked", True, "moved on request"),
+        ("Beta", "open", "late", True, ""),
+        ("Gamma", "closed", "baseline", True, ""),
+        ("Delta", "closed", "ranked", False, ""),
+    ]
+    assert skipped == {"runs/p.zip!a.csv": "not-in-index", "runs/unlisted.csv": "not-in-index"}
+
+
+@pytest.mark.parametrize(
+    ("pardon", "said", "expected"), [("extra", [*SAID, "BE"], SAID), ("missing", SAID[:-1], [*SAID[:-1], None])]
+)
+def test_the_index_can_pardon_the_count_of_rows(write, pardon, said, expected):
+    folder = write(
+        by_position() | {"r.txt": table(said), "runs.csv": f"file,team,track,allow\nr.txt,a,test,{pardon}\n"}
+    )
+    assert labels_of(harness.load_task(folder), gather(folder)[0]["r.txt"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("index", "words"),
+    [
+        ("file,team,track\nr.csv,a,tset\n", 'runs.csv:2: unknown track "tset". Did you mean "test"?'),
+        ("file,team,track,status\nr.csv,a,test,withdrwan\n", 'Did you mean "withdrawn"?'),
+        ("file,team,track,staus\nr.csv,a,test,withdrawn\n", 'Did you mean "status"?'),
+        ("file,team,track\nr.csv,a,test\nr.csv,b,test\n", "line 2 already lists"),
+    ],
+)
+def test_a_mistake_in_the_index_stops_the_leaderboard(write, index, words):
+    with pytest.raises(harness.HarnessError) as error:
+        gather(write(with_ids() | {"runs.csv": index, "r.csv": variant(1)}))
+    assert words in str(error.value)
+
+
+def test_a_drafted_index_gives_the_same_runs_and_is_never_overwritten(write):
+    folder = write(with_ids() | {"runs/=1+1/r.csv": variant(1), "runs/b.zip": zipped({"r.csv": variant(2)})})
+    task = harness.load_task(folder)
+    inbox = collect(task)
+    write_index(task, inbox, folder / "runs.csv")
+    assert ",'=1+1," in (folder / "runs.csv").read_text()
+    assert [(run.file, run.team) for run in collect(task).runs] == [(run.file, run.team) for run in inbox.runs]
+    with pytest.raises(harness.HarnessError, match="never overwritten"):
+        write_index(task, inbox, folder / "runs.csv")
