@@ -38,7 +38,8 @@ def near_pairs(texts: Sequence[str], sides: Sequence[int] | None = None) -> list
     signatures = np.concatenate(list(_signatures([forms[row] for row in rows])))
     side = None if sides is None else np.asarray(sides)[rows]
     proposed = np.unique(np.concatenate([np.empty(0, np.int64), *_proposals(signatures, side)]))
-    pairs, served = [], set()
+    pairs = []
+    served: set[tuple[int, int]] = set()
     for a, b in zip(*(rows[half].tolist() for half in np.divmod(proposed, len(rows))), strict=True):
         needs = {(a, b)} if sides is None else {(a, sides[b]), (b, sides[a])}
         if not needs <= served and _similarity(forms[a], forms[b]) >= SIMILAR:

@@ -49,13 +49,12 @@ def cycle_length(labels: Codes) -> int | None:
     """The period with which the labels repeat, as they do when classes are dealt out in turn."""
     shares = np.bincount(labels) / max(len(labels), 1)
     chance = float(shares @ shares)
-    for period in range(2, min(len(labels) // 3, 4 * np.count_nonzero(shares)) + 1):
-        pairs = len(labels) - period
+    for period in range(2, min(len(labels) // 3, 4 * int(np.count_nonzero(shares))) + 1):
         repeats = labels[period:] == labels[:-period]
-        if 0.05 < 1 - chance and repeats.mean() >= 1 - 0.2 * (1 - chance):
+        if chance < 0.95 and repeats.mean() >= 1 - 0.2 * (1 - chance):
             # Pairs of the commonest class are not evidence: with rare classes, they repeat at every period.
             tested = labels[:-period] != shares.argmax()
-            if pairs and beats_chance(labels[:-period][tested], labels[period:][tested], shares):
+            if beats_chance(labels[:-period][tested], labels[period:][tested], shares):
                 return period
     return None
 

@@ -24,7 +24,7 @@ class Released:
 
     split: str
     gold: Codes
-    columns: dict[str, Sequence[str]]
+    columns: dict[str, list[str]]
     id: str | None  # these three name columns, if they are released
     text: str | None
     group: str | None
