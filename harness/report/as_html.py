@@ -82,6 +82,15 @@ def _text(text: str) -> str:
     return str(escape(visible(text)))
 
 
+def _look(table: Table) -> str:
+    """A table's CSS classes. A heat map's headings turn upright where they would make it too wide."""
+    if not table.matrix:
+        return "list"
+    widths = [min(len(column.title), 20) for column in table.columns[1:]]
+    tall = max(widths, default=0) > 6 and sum(max(width, 5) for width in widths) > 100
+    return "matrix" + " square" * table.square + " tall" * tall
+
+
 def _shade(heat: float) -> int:
     """One of ten steps, of which only nothing at all is blank."""
     return 0 if heat <= 0 else min(9, 1 + int(heat * 8.99))
@@ -103,6 +112,7 @@ def _template() -> Template:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=VERSION,
+        look=_look,
         kind=lambda block: type(block).__name__,
     )
     return environment.get_template("page.html")

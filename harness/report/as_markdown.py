@@ -53,7 +53,7 @@ def _block(block: Block, root: str) -> Iterator[str]:
             yield escaped(block.note)
         case Table():
             yield f"**{escaped(block.title)}**"
-            yield _table(block, root)
+            yield _table(block, root) if block.rows else ""
             yield escaped(block.note)
 
 

@@ -15,7 +15,7 @@ def page_files(page: Page, *, markdown: str | None = None, tables: bool = True) 
     """A page in every format: HTML first, Markdown beside it, `figures/`, and CSV and LaTeX under `tables/`."""
     files: Files = {page.path: page_html(page), markdown or markdown_path(page.path): page_markdown(page)}
     for block in page.blocks():
-        if isinstance(block, Table) and block.export and tables:
+        if isinstance(block, Table) and block.export and block.rows and tables:
             files |= table_files(block, page)
         elif isinstance(block, Figure):
             files[block.path] = block.image

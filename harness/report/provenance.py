@@ -60,24 +60,33 @@ def features_of(run: RunResult, prefix: str, screen: FeatureScreen | None) -> li
     return [Table(f"{prefix}features", "Features that weigh most", columns, rows, note)] if rows else []
 
 
+def cross_validation(run: RunResult) -> Cell | None:
+    """The record's cross-validated score and how it was made, unless it is no possible score."""
+    cv = run.record and run.record.cv
+    if not cv or not -1 <= cv.score <= 1:
+        return None
+    spread = f"± {cells.score(cv.spread).text}" if cv.spread is not None and 0 <= cv.spread <= 2 else ""
+    folds = f"over {counted(cv.folds, 'fold')}" if 0 < cv.folds < 10**9 else ""
+    by = f"by {shortened(_without_folders(cv.by), 40)}" if cv.by else ""
+    return cells.score(cv.score, cells.FINE)._replace(remark=" ".join(filter(None, [spread, folds, by])))
+
+
 def provenance_of(run: RunResult) -> Facts:
     """The file, its record, and the signature of its scores."""
     facts = {"File": run.file, "Team": run.team, "Track": run.track}
     if record := run.record:
-        cv = record.cv
+        cv = cross_validation(run)
         told = {
             "System": record.system,
             "Parameters": _settings(record.parameters, "="),
             "Seed": record.seed,
             "Trained on": ", ".join(record.train),
             "Outside data": "yes" if record.outside_data else "none declared",
-            "Cross-validation": cv
-            and f"{cv.metric} {cells.score(cv.score, cells.FINE).text} over {counted(cv.folds, 'fold')}"
-            + (f", by {cv.by}" if cv.by else ""),
+            "Cross-validation": record.cv and cv and f"{record.cv.metric} {cv.text} {cv.remark}",
             "Data hashes": _settings({split: digest[:12] for split, digest in record.data.items()}, " "),
             "Versions": _settings(record.versions, " "),
-            "Time": record.seconds and f"{record.seconds:,.1f} s",
-            "Memory": record.memory_mb and f"{record.memory_mb:,.0f} MB",
+            "Time": _amount(record.seconds, ",.1f", "s"),
+            "Memory": _amount(record.memory_mb, ",.0f", "MB"),
         }
         facts |= {
             name: shortened(_without_folders(str(value)), 600) for name, value in told.items() if value is not None
@@ -87,6 +96,10 @@ def provenance_of(run: RunResult) -> Facts:
     if run.scores:
         facts |= {"Interval": run.scores.method, "Signature": run.scores.signature}
     return Facts([(name, Cell(text)) for name, text in facts.items() if text])
+
+
+def _amount(value: float | None, style: str, unit: str) -> str | None:
+    return f"{value:{style}} {unit}" if value is not None and 0 <= value < 10**12 else None
 
 
 def _settings(values: Mapping[str, object], sign: str) -> str:

@@ -60,7 +60,7 @@ def remarks(run: RunResult) -> str:
         run.status if run.status in ("baseline", "late") else "",
         f"pardoned: {', '.join(run.allow)}" if run.allow else "",
         "outside data" if run.record and run.record.outside_data else "",
-        "same as another team's run" if any(problem.kind == "identical-run" for problem in run.problems) else "",
+        "identical to another run" if any(problem.kind == "identical-run" for problem in run.problems) else "",
         run.note,
     ]
     return "; ".join(filter(None, said))

@@ -7,6 +7,7 @@ from harness.problems import Problem, counted
 from harness.report import cells
 from harness.report.classes import class_table, confusion_table
 from harness.report.model import Block, Cell, Column, Facts, Table
+from harness.report.provenance import cross_validation
 from harness.scoring.metrics import METRICS
 
 
@@ -14,10 +15,8 @@ def key_figures(scores: Scores, run: RunResult | None = None, standing: Sequence
     """The score with its interval, the cross-validated score beside it, any standing, and the size of the test."""
     interval = f"95% interval {cells.interval(scores.interval, cells.FINE).text}" if scores.interval else ""
     facts = [(scores.metric.heading, cells.score(scores.score, cells.FINE)._replace(remark=interval))]
-    if run and run.record and run.record.cv and run.cross_validated is not None:
-        cv = run.record.cv
-        remark = f"± {cells.score(cv.spread).text} over {counted(cv.folds, 'fold')}, by the team's record"
-        facts.append(("Cross-validated", cells.score(run.cross_validated, cells.FINE)._replace(remark=remark)))
+    if run and run.cross_validated is not None and (cv := cross_validation(run)):
+        facts.append(("Cross-validated", cv))
     groups = f"in {counted(scores.groups, 'group')}" if scores.groups else ""
     return Facts([*facts, *standing, ("Items", cells.count(scores.items)._replace(remark=groups))], large=True)
 
