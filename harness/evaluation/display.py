@@ -3,6 +3,7 @@
 from decimal import ROUND_HALF_UP, Decimal
 
 NO_VALUE = "–"
+FINE = 4  # digits for scores in a ranking, where neighbours often differ only in the fourth
 
 
 def rounded(value: float | None, digits: int = 3, *, signed: bool = False) -> str:
@@ -32,5 +33,5 @@ def p_value(p: float, *, named: bool = False) -> str:
 
 
 def rank_range(ranks: tuple[int, int] | None) -> str:
-    """`1–3`, or `2` where both ends are the same."""
+    """Both ends with a dash between, or one number where they are the same."""
     return NO_VALUE if ranks is None else "–".join(map(str, dict.fromkeys(ranks)))

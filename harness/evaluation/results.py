@@ -12,7 +12,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from harness.evaluation.display import bracketed, p_value, rounded
-from harness.problems import Problem, counted
+from harness.problems import HarnessError, Problem, counted, listed
 from harness.scoring.metrics import Metric
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Scores:
     items: int  # scored, so without the excluded ones
     score: float | None  # None: an average over no class
     interval: Interval | None
-    metrics: dict[str, float | None]  # by name: the plain form of every metric, and the track's own in its name's place
+    metrics: dict[str, float | None]  # by name: each over all the classes, whatever `labels` the track's own has
     classes: tuple[ClassScore, ...]
     confusion: Confusion
     signature: str
@@ -126,7 +126,9 @@ class Scores:
 
     def __repr__(self) -> str:
         interval = f", 95% interval {bracketed(self.interval)}" if self.interval else ""
-        return f"{self.metric.heading} {rounded(self.score)}{interval}, on {counted(self.items, 'item')}"
+        strays = [row.label for row in self.classes if row.predicted and not row.support]
+        remark = f"; predicted but never in the gold: {listed(strays)}" if strays else ""
+        return f"{self.metric.heading} {rounded(self.score)}{interval}, on {counted(self.items, 'item')}{remark}"
 
     def _repr_html_(self) -> str:
         return notebook_html(repr(self), self.to_dataframe())
@@ -138,7 +140,7 @@ class RunResult:
 
     file: str  # relative to the workspace; unique within a track
     team: str
-    track: str | None  # None for a checked file that fits no track
+    track: str
     valid: bool
     problems: tuple[Problem, ...] = ()  # publish `summary`, `kind`, `count` and `line`, never `message`
     items: int | None = None
@@ -205,8 +207,21 @@ class RunResults:
 
     @property
     def valid(self) -> bool:
-        """Whether there are runs, and all are valid."""
-        return bool(self.runs) and all(run.valid for run in self.runs)
+        """Whether there are runs, all are valid, and no file that may hold one had to be passed over."""
+        lost = any(file.problem.kind in ("ambiguous-track", "archive-refused") for file in self.skipped)
+        return bool(self.runs) and all(run.valid for run in self.runs) and not lost
+
+    def measures(self) -> dict[str, float]:
+        """Every figure by name, for a hosting platform. With several tracks, each name starts with its track's."""
+        scored = [(run.track, run.scores) for run in self.runs if run.scores]
+        if len(dict(scored)) < len(scored):
+            raise HarnessError("a platform takes one run per track, and there are several. Name one file.")
+        return {
+            f"{track}_{name}" if len(scored) > 1 else name: value
+            for track, scores in scored
+            for name, value in ({"score": scores.score} | scores.metrics).items()
+            if value is not None
+        }
 
     def to_json(self, *, messages: bool = False) -> Json:
         """What `--json` prints, given `messages`; without them it is safe to publish."""

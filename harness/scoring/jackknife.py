@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.scoring.metrics import Codes, Floats
 from harness.scoring.scorer import Indices, Scorer, cells, confusion_matrix
-
-_BLOCK = 2**19  # counts in memory at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +22,7 @@ class Jackknife:
     total: Floats  # the whole run's tally
     score: float  # NaN where undefined
     shift: Floats  # per kind, the score without one such unit, less the score
-    essential: Floats  # per kind, 1 where the unit holds all of a class, so that leaving it out changes the metric
+    essential: NDArray[np.bool_]  # whether the unit holds all of a class, so that leaving it out changes the metric
 
     @property
     def units(self) -> int:
@@ -38,11 +37,11 @@ class Jackknife:
     @property
     def influence(self) -> Floats:
         """Per kind. Summed over units, its square is the score's variance, and its product two runs' covariance."""
-        return (self.shift * (1 - self.essential) - self._mean_shift) * float(np.sqrt(1 - 1 / self.units))
+        return (self.shift * ~self.essential - self._mean_shift) * float(np.sqrt(1 - 1 / self.units))
 
     @property
     def _mean_shift(self) -> float:
-        return float((self.shift * (1 - self.essential)) @ self.copies) / self.units
+        return float((self.shift * ~self.essential) @ self.copies) / self.units
 
     def influence_by_unit(self, gold: Codes, predicted: Codes) -> Floats:
         """The influence of each group, or of each of these items."""
@@ -66,14 +65,10 @@ def jackknife(scorer: Scorer, gold: Codes, predicted: Codes, groups: Indices | N
         truth, guess, kind = gold[order], predicted[order], groups[order]
         copies = np.ones(kind[-1] + 1, dtype=np.intp)
 
-    shift, essential = np.zeros(len(copies)), np.zeros(len(copies))
-    present = np.count_nonzero(total[: scorer.classes])
-    step = max(1, _BLOCK // scorer.width)
-    for first in range(0, len(copies), step):
-        last = min(first + step, len(copies))
-        own = slice(*np.searchsorted(kind, [first, last]))
-        rest = total[:, None] - scorer.tally(truth[own], guess[own], kind[own] - first, last - first)
-        shift[first:last] = np.nan_to_num(scorer.score(rest) - score)
-        if scorer.formula.averages:
-            essential[first:last] = np.count_nonzero(rest[: scorer.classes], axis=0) < present
+    shifts, holds_class = [], []
+    for units in scorer.tallies(truth, guess, kind):
+        rest, support = total[:, None] - units, units[: scorer.classes]
+        shifts.append(np.nan_to_num(scorer.score(rest) - score))
+        holds_class.append(((support > 0) & (rest[: scorer.classes] == 0)).any(axis=0))
+    shift, essential = np.concatenate(shifts), np.concatenate(holds_class) & scorer.formula.averages
     return Jackknife(scorer, groups is not None, truth, guess, kind, copies, total, score, shift, essential)

@@ -117,9 +117,11 @@ def rank_ranges(runs: Sequence[Entrant], covariances: Floats, units: int, seed: 
     noise = np.random.default_rng([seed, 3]).standard_normal((RESAMPLES, len(runs))) @ root
     twins = _first_twins([run.codes for run in runs])
     draws = np.minimum(scores + widening(units) * noise, max(1.0, scores.max()))[:, twins].round(9)
-    best, worst = np.quantile(ranks(draws, dense=dense), [0.025, 0.975], axis=0, method="nearest")
-    actual = ranks(scores, dense=dense)
-    return np.stack([np.minimum(best, actual), np.maximum(worst, actual)], axis=1)
+    best, worst = np.quantile(ranks(draws), [0.025, 0.975], axis=0, method="nearest")
+    actual = ranks(scores)
+    places: Indices = np.stack([np.minimum(best, actual), np.maximum(worst, actual)], axis=1)
+    # A resample breaks the table's ties, so its own dense ranks would be on another scale than the table's.
+    return np.sort(ranks(scores, dense=True))[places - 1] if dense else places
 
 
 def rank_groups(adjusted: Floats) -> list[int]:

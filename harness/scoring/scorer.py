@@ -4,7 +4,7 @@ A tally is a vector of counts that adds up over items: per class the support, th
 and for `credit` the errors of each cost. So a slice, a resample or a swap is a sum of tallies.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from harness.scoring.metrics import METRICS, Codes, Counts, Floats, Metric
 
 Indices = NDArray[np.signedinteger[Any]]
+
+_BLOCK = 2**19  # counts in memory at once
 
 
 def confusion_matrix(gold: Codes, predicted: Codes, classes: int) -> NDArray[np.int64]:
@@ -77,6 +79,13 @@ class Scorer:
         rows, items = np.concatenate([gold, rows]).astype(np.intp), np.concatenate([np.arange(len(gold)), items])
         sums = np.bincount(rows * parts + part[items], None if copies is None else copies[items], self.width * parts)
         return self.from_errors(sums.reshape(self.width, parts).astype(float))
+
+    def tallies(self, gold: Indices, predicted: Indices, part: Indices) -> Iterator[Floats]:
+        """The same columns, a block at a time, for any number of parts. The items come sorted by part."""
+        parts, step = int(part[-1]) + 1, max(1, _BLOCK // self.width)
+        for first in range(0, parts, step):
+            own = slice(*np.searchsorted(part, [first, first + step]))
+            yield self.tally(gold[own], predicted[own], part[own] - first, min(step, parts - first))
 
     def total(self, confusion: NDArray[np.int64]) -> Floats:
         """The tally of a whole confusion matrix."""
