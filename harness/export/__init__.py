@@ -1,0 +1,1 @@
+"""What leaves the organiser's hands: the participants' kit, and bundles for hosting platforms."""
