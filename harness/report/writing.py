@@ -9,10 +9,13 @@ from harness.report.model import PRIVATE_MARKER, Report
 
 # A result's type -> the function in this package that makes its Report. Each is imported only when it is needed.
 _REPORTS = {
+    "Exploration": "explore.exploration_report",
     "Comparison": "single.comparison_report",
+    "CrossValidation": "cv_page.cv_report",
     "Leaderboard": "leaderboard.leaderboard_report",
     "RunResults": "single.runs_report",
     "Scores": "single.scores_report",
+    "Tuning": "tune_page.tune_report",
 }
 
 
