@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -116,15 +116,24 @@ class Choice:
         return bool(says(self.instance) if callable(says) else says)
 
     @property
-    def takes_all_cores(self) -> bool:
-        """PyTorch's sums depend on its number of threads, so its systems always run alone, on the same number."""
+    def uses_torch(self) -> bool:
         return "torch" in self.plugin.marks.requires
+
+    @property
+    def takes_all_cores(self) -> bool:
+        """PyTorch's sums depend on its number of threads, so its systems run alone on all, unless they keep to one."""
+        return self.uses_torch and not getattr(self.instance, "single_threaded", False)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the settings are only numbers, texts and lists of them."""
+        return _is_plain(list(self.settings.values()))
 
     @cached_property
     def key(self) -> str:
         """Equal for two choices only if they have the same code and settings."""
-        cls, plain = self.plugin.cls, _is_plain(list(self.settings.values()))
-        if plain and self.plugin.origin != "Python":
+        cls = self.plugin.cls
+        if self.is_plain and self.plugin.origin != "Python":
             file = getattr(sys.modules.get(cls.__module__), "__file__", None)
             code = digest(Path(file).read_bytes()) if file and Path(file).is_file() else ""
             return digest(repr((self.plugin.name, cls.__module__, code, self.settings)).encode())
@@ -137,9 +146,9 @@ class Choice:
                 f"It cannot be sent to a worker process ({error}). Open files and connections in `train`."
             ) from error
 
-    def having(self, settings: Mapping[str, object]) -> "Choice":
-        """The same system with some settings changed."""
-        return self.plugin.choice(settings, self.settings)
+    def renamed(self, name: str) -> "Choice":
+        """The same system under another name."""
+        return replace(self, plugin=replace(self.plugin, marks=replace(self.plugin.marks, name=name)))
 
 
 def plugin_of(value: object, origin: str | None = None, module: str = "__main__") -> Plugin:

@@ -1,6 +1,8 @@
 """How a system's failure is told: in its own frames, without the harness's."""
 
 import traceback
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,10 @@ class BrokenSystemError(HarnessError):
     """A system that cannot run, however it is asked for. The others of the command still do."""
 
 
+class SystemFailedWarning(UserWarning):
+    """A system failed while others finished. The result's `failures` say the same."""
+
+
 @dataclass(frozen=True)
 class Failure:
     """A system that did not finish, and why."""
@@ -22,6 +28,14 @@ class Failure:
 
     def __str__(self) -> str:
         return f"{self.system} failed: {self.message}"
+
+
+def announce(failures: Sequence[Failure], *, any_finished: bool) -> None:
+    """Make sure that no failure passes unseen in a script: an error if nothing finished, else a warning each."""
+    if not any_finished:
+        raise HarnessError("\n".join(map(str, failures)))
+    for failure in failures:
+        warnings.warn(str(failure), SystemFailedWarning, stacklevel=3)
 
 
 def described(error: BaseException) -> str:

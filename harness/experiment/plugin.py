@@ -107,4 +107,4 @@ class Context:
         """The task's metric on labels that the system holds, such as those of its own validation items."""
         from harness.experiment.measuring import score_labels
 
-        return score_labels(self.metric, list(gold), list(predicted))
+        return score_labels(self.metric, list(gold), list(predicted)) or 0.0

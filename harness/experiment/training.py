@@ -28,7 +28,7 @@ def trained(choice: Choice, items: pd.DataFrame, context: Context, *, keep: bool
 
     def compute() -> tuple[Any, bool]:
         instance = copy.deepcopy(choice.instance)
-        with seeded(context.seed, torch_threads=threads if choice.takes_all_cores else None):
+        with seeded(context.seed, torch_threads=threads if choice.uses_torch else None):
             own = replace(context, labels=labels, threads=threads, session=session)
             instance.train(items.reset_index(drop=True).copy(), own)
         return instance, choice.outside_data or session.outside_data

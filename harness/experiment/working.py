@@ -96,7 +96,7 @@ def checked_labels(returned: Any, count: int, labels: Sequence[str]) -> list[str
     if unknown := [text for text in texts if text not in known]:
         hint = suggestion(unknown[0], labels) or f" The labels are {listed(labels)}."
         raise HarnessError(
-            f"predict returned the unknown label {quoted(unknown[0])} ({len(unknown):,} of {count:,} are unknown).{hint}"
+            f"predict returned the unknown label {quoted(unknown[0])} ({len(unknown):,} of {count:,} items).{hint}"
         )
     return texts
 
