@@ -9,6 +9,7 @@ _HOMES = {
     "ForeignWord": "foreign",
     "Measures": "measures",
     "annotate": "annotation",
+    "find_pipeline": "annotation",
     "foreign_words": "foreign",
     "heaviest_features": "weights",
     "measure": "measures",
@@ -20,6 +21,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from harness.features.annotation import Annotation as Annotation
     from harness.features.annotation import annotate as annotate
+    from harness.features.annotation import find_pipeline as find_pipeline
     from harness.features.foreign import ForeignWord as ForeignWord
     from harness.features.foreign import foreign_words as foreign_words
     from harness.features.measures import Measures as Measures

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from threadpoolctl import threadpool_limits
 
 from harness.features.segmenting import sentences
 from harness.features.stopwords import base_language
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-INSTALL_EXTRA = 'pip install ".[linguistic]"'
+INSTALL_EXTRA = 'pip install "shared-task-harness[linguistic]"'
 
 # The languages that spaCy 3.8 publishes a small pipeline for.
 _PIPELINES = {code: f"{code}_core_web_sm" for code in ("en", "zh")} | {
@@ -25,6 +27,7 @@ _PIPELINES = {code: f"{code}_core_web_sm" for code in ("en", "zh")} | {
     for code in "ca da de el es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk".split()  # noqa: SIM905
 }
 _PIECE = 10_000  # characters given to spaCy at once, whose memory grows with a text's length
+_REMEMBERED = 30_000_000  # characters, whose annotations take about 200 MB
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,37 @@ class Annotation:
     entities: tuple[tuple[str, str], ...]  # text and type
 
 
+@dataclass
+class _Annotator:
+    """A loaded pipeline. It remembers its texts, since the folds of a cross-validation hold the same ones."""
+
+    nlp: "Language"
+    known: dict[str, Annotation] = field(default_factory=dict)
+
+    def __call__(self, texts: list[str]) -> list[Annotation]:
+        if sum(map(len, self.known)) > _REMEMBERED:
+            self.known = {text: self.known[text] for text in texts if text in self.known}
+        pieces = ((piece, text) for text in dict.fromkeys(texts) if text not in self.known for piece in _pieces(text))
+        with threadpool_limits(1):  # so that no tag depends on the number of cores
+            for text, own in groupby(self.nlp.pipe(pieces, as_tuples=True, batch_size=32), key=lambda pair: pair[1]):
+                self.known[text] = _annotation([doc for doc, _ in own])
+        return [self.known[text] for text in texts]
+
+
 def annotate(
     texts: Iterable[str], *, language: str | None = None, pipeline: str | Path | None = None, entities: bool = True
-) -> Iterator[Annotation]:
+) -> list[Annotation]:
     """Annotate each text with a pipeline given by name or folder; by default spaCy's small one for the language.
 
-    A missing pipeline is an error at once, with the command that installs it. `entities=False` halves the time.
+    A missing pipeline is an error that gives the command to install it. `entities=False` saves time.
     """
-    nlp = _load(_locate(language, pipeline))
-    pieces = ((piece, number) for number, text in enumerate(texts) for piece in _pieces(text))
-    docs = nlp.pipe(pieces, as_tuples=True, batch_size=16, disable=[] if entities else ["ner"])
-    return (_annotation([doc for doc, _ in own]) for _, own in groupby(docs, key=lambda pair: pair[1]))
+    source = find_pipeline(language, pipeline)
+    saved = (source / "config.cfg").stat().st_mtime_ns if isinstance(source, Path) else 0
+    return _annotator(source, entities, saved)(list(texts))
 
 
-def _locate(language: str | None, pipeline: str | Path | None) -> str | Path:
-    """A pipeline's package name or absolute folder."""
+def find_pipeline(language: str | None, pipeline: str | Path | None = None) -> str | Path:
+    """The package name or absolute folder of the pipeline that `annotate` would use."""
     code = base_language(language)
     name = str(pipeline or _PIPELINES.get({"no": "nb"}.get(code, code), ""))
     if not name:
@@ -60,7 +79,7 @@ def _locate(language: str | None, pipeline: str | Path | None) -> str | Path:
     download = f"python -m spacy download {name}"
     if find_spec("spacy") is None:
         then = f" && {download}" if name.isidentifier() and not Path(name).is_dir() else ""
-        raise HarnessError(f"spaCy is not installed. In the harness's checkout, run: {INSTALL_EXTRA}{then}")
+        raise HarnessError(f"spaCy is not installed. Run: {INSTALL_EXTRA}{then}")
     folder = Path(name).expanduser()
     if (folder / "config.cfg").is_file():
         return folder.resolve()
@@ -74,12 +93,15 @@ def _locate(language: str | None, pipeline: str | Path | None) -> str | Path:
     raise HarnessError(f"{name}: this is no spaCy pipeline. Give the folder that holds its config.cfg, or its name.")
 
 
-@cache
-def _load(source: str | Path) -> "Language":
+@lru_cache(maxsize=2)
+def _annotator(source: str | Path, entities: bool, saved: int) -> _Annotator:
+    """`saved` only keys the cache, so that a folder is read again once it is rewritten."""
     import spacy
+    from thinc.api import use_ops
 
     try:
-        return spacy.load(source, exclude=["parser", "senter"])
+        with use_ops("numpy", use_blis=False):  # NumPy's BLAS is the faster one
+            return _Annotator(spacy.load(source, exclude=["parser", "senter", *([] if entities else ["ner"])]))
     except (OSError, ValueError, ImportError) as error:
         raise HarnessError(f"{source}: spaCy cannot load this pipeline: {error}") from error
 

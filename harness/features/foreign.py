@@ -59,7 +59,7 @@ def foreign_words(texts: Iterable[str], language: str | None) -> list[list[Forei
 def _list_code(language: str | None) -> str:
     """wordfreq's code for a language."""
     if find_spec("wordfreq") is None:
-        raise HarnessError(f"wordfreq is not installed. In the harness's checkout, run: {INSTALL_EXTRA}")
+        raise HarnessError(f"wordfreq is not installed. Run: {INSTALL_EXTRA}")
     if not language:
         raise HarnessError("The task has no language, so no word is foreign. Set `language` in task.toml.")
 

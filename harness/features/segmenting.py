@@ -6,6 +6,7 @@ import regex
 _LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"
 _REST = rf"[{_LETTER}\p{{M}}\u200c\u200d]*"
 _WORD = regex.compile(rf"{_LETTER}{_REST}(?:['’]{_LETTER}{_REST})*|[\p{{Han}}\p{{Hiragana}}]", regex.VERSION1)
+_TOKEN = regex.compile(rf"{_WORD.pattern}|\S", regex.VERSION1)
 
 _CLOSERS = r"[\p{Pe}\p{Pf}\"']*+"
 _ABBREVIATION = r"\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|Sr|Sra|Srta|St|vs|e\.g|i\.e|[\p{Lu}--I])\."
@@ -15,9 +16,12 @@ _SENTENCE_END = regex.compile(
 )
 
 
-def words(text: str) -> list[str]:
-    """The words and numbers of a text, as written. An apostrophe joins, and a hyphen divides."""
-    return _WORD.findall(text)
+def words(text: str, *, punctuation: bool = False) -> list[str]:
+    """The words and numbers of a text, as written. An apostrophe joins, and a hyphen divides.
+
+    With `punctuation`, every other visible character is in the list too, each by itself.
+    """
+    return (_TOKEN if punctuation else _WORD).findall(text)
 
 
 def sentences(text: str) -> list[str]:
