@@ -45,5 +45,5 @@ def _trial(
         return gold, [label for part in parts for label in counted_labels(part, outcomes[part].labels[HELD_OUT])]
 
     scores = tuple(score_labels(metric, *joined(fold.parts)) for fold in folds)
-    pooled = score(*joined(list(outcomes)), metric=metric, labels=labels.names, interval=False)
+    pooled = score(*joined(list(outcomes)), metric=metric, labels=labels, interval=False)
     return Trial(choice.spec, choice.parameters, scores, pooled, sum(o.seconds for o in outcomes.values()))
