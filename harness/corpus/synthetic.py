@@ -16,10 +16,10 @@ _SPLITS = {"train": (_SEEN, 50), "dev": (_SEEN, 10), "test": (_SEEN, 25), "test-
 
 # Team, system -> the share of items that it knows in each track. It guesses the rest.
 _TEAMS = {
-    ("made-up-otters", "svm"): {"test": 0.72, "test-topic": 0.52},
-    ("made-up-otters", "forest"): {"test": 0.6, "test-topic": 0.46},
-    ("made-up-herons", "lstm"): {"test": 0.55, "test-topic": 0.36},
-    ("made-up-newts", "rules"): {"test": 0.3, "test-topic": 0.28},
+    ("made-up-otters", "svm"): {"test": 0.62, "test-topic": 0.42},
+    ("made-up-otters", "forest"): {"test": 0.55, "test-topic": 0.33},
+    ("made-up-herons", "lstm"): {"test": 0.48, "test-topic": 0.3},
+    ("made-up-newts", "rules"): {"test": 0.25, "test-topic": 0.22},
 }
 _INVALID = "runs/made-up-newts/made-up-newts-rules-test-topic.csv"
 
