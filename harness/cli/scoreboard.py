@@ -97,7 +97,7 @@ def _show_track(track: TrackResult) -> None:
     rows = [
         (
             *(run.rank or "", run.rank_group or "", run.team, *_estimate(run)),
-            *(rounded(run.scores and run.scores.metrics[metric.name], FINE) for metric in track.shown),
+            *(rounded(run.scores.metrics[metric.name] if run.scores else None, FINE) for metric in track.shown),
             *(rank_range(run.rank_range) if run.rank else "", run.file, _remarks(run)),
         )
         for run in [*track.table, *(run for run in track.unranked if run.status == "surplus"), *track.invalid]

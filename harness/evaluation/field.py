@@ -51,7 +51,9 @@ def suspects(stick: Yardstick, runs: Sequence[Codes], items: Sequence[Item]) -> 
     favourite, _ = _most_voted(errors, stick.scorer.classes)
     votes = _hits(favourite, errors) * (favourite >= 0)
     names = [*stick.labels.names, None]
-    found = map(Suspect, [items[r] for r in rows], wrong[rows].tolist(), [names[c] for c in favourite], votes.tolist())
+    found = map(
+        Suspect, [items[r] for r in rows.tolist()], wrong[rows].tolist(), [names[c] for c in favourite], votes.tolist()
+    )
     return tuple(sorted(found, key=lambda suspect: (-suspect.wrong, -suspect.votes)))
 
 

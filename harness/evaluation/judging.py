@@ -103,7 +103,8 @@ class Judge:
         if len(position) == len(names):
             return by_name
         # Items with neither an id nor a text of their own can be told apart only by their labels.
-        return np.argsort(np.lexsort([*runs, self.yardstick.gold, by_name]))
+        keys: list[Indices] = [*runs, self.yardstick.gold, by_name]
+        return np.argsort(np.lexsort(keys))
 
 
 def judge_of(task: Task, track: Track, seed: int) -> Judge | None:

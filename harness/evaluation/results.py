@@ -6,7 +6,7 @@ Everything here may be published, apart from `Problem.message` and whatever a `p
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -201,7 +201,7 @@ class RunResults:
     runs: tuple[RunResult, ...]
     skipped: tuple[Skipped, ...] = ()
     # By track, the items behind the figures, worked out when called. Empty for `validate`.
-    private: dict[str, Callable[[], PrivateDetails]] = dataclasses.field(
+    private: Mapping[str, Callable[[], PrivateDetails]] = dataclasses.field(
         default_factory=dict, repr=False, compare=False
     )
 

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from numbers import Real
 from os import PathLike
 from typing import Any
 
@@ -69,7 +68,7 @@ def encode(
 def _column(name: str, given: Any) -> _Column:
     if isinstance(given, str | bytes | PathLike):
         raise HarnessError(f"{name} is one string or path, not a sequence of labels. For files, use harness.score_run.")
-    if isinstance(given, Set) or not isinstance(given, Iterable):
+    if isinstance(given, Set) or not hasattr(given, "__iter__"):
         raise HarnessError(f"{name} must be a sequence with one label per item, not a {type(given).__name__}.")
     if isinstance(given, Mapping):
         return _Column(name, list(given.values()), list(given))
@@ -114,21 +113,25 @@ def _distinct(name: str, values: list[Any]) -> tuple[list[str], Codes]:
     try:
         position = {value: number for number, value in enumerate(dict.fromkeys(values))}
     except TypeError:
-        raise HarnessError(f"{name} holds lists or other collections. Give one label per item.") from None
+        position = None
+    if position is None or any(isinstance(value, tuple | frozenset) for value in position):
+        raise HarnessError(f"{name} holds lists or other collections. Give one label per item.")
     return [_text(value) for value in position], np.fromiter(map(position.__getitem__, values), np.int32, len(values))
 
 
 def _text(value: object) -> str:
-    """A label as a file would have it, so that 1, 1.0 and "1" are one label."""
+    """A label as a file would have it, so that 1, 1.0, True and "1" are one label."""
     if type(value).__name__ == "Tensor" or isinstance(value, np.generic):
         value = value.item()  # type: ignore[attr-defined]
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     if value is None or value is getattr(sys.modules.get("pandas"), "NA", None) or value != value:
         return ""
-    if isinstance(value, Real) and not isinstance(value, int) and float(value).is_integer():
-        return str(int(float(value)))
-    return str(int(value) if isinstance(value, int) and not isinstance(value, bool) else value).strip()
+    if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
+        return str(int(value))
+    if isinstance(value, float) and float(np.float32(value)) == value:
+        return str(np.float32(value))  # 0.1, not the 0.10000000149011612 that single precision made of it
+    return str(value).strip()
 
 
 def _declared(labels: Iterable[object]) -> LabelSet:

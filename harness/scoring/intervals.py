@@ -30,10 +30,7 @@ def run_interval(run: Jackknife, seed: int) -> tuple[float, float] | None:
     draws = _resample(run, normals)
     spread, error = float(draws.std()), sqrt(run.influence**2 @ run.copies)
     stretch = max(1.0, error / spread if spread > 1e-12 else 1.0) * widening(run.units)
-    draws = run.score - run.bias + (draws - draws.mean()) * stretch
-
-    gain, loss = _phantom_effects(run)
-    draws += phantom * np.resize([gain, loss], RESAMPLES)
+    draws = run.score - run.bias + (draws - draws.mean()) * stretch + _phantom_effects(run, phantom)
     # Digits past the ninth would differ between builds of BLAS.
     low, high = np.quantile(draws, [0.025, 0.975]).round(9).tolist()
     return min(max(low, run.scorer.formula.lowest), run.score), max(min(high, 1.0), run.score)
@@ -82,22 +79,29 @@ def _resample(run: Jackknife, normals: Floats) -> Floats:
     return np.concatenate(scores)
 
 
-def _phantom_effects(run: Jackknife) -> tuple[float, float]:
-    """The most that one further correct item, and one further wrong item, would move the score.
+def _phantom_effects(run: Jackknife, weights: Floats) -> Floats:
+    """How one further item moves the score: the most helpful in half the resamples, the most harmful in the others.
 
-    Resampling cannot produce what was never seen, such as a first hit in a rare class. So half of the resamples get
-    the one phantom item and half the other, which for a proportion gives exactly the mid-p binomial interval.
+    Resampling cannot produce what was never seen, such as a first hit in a rare class. For a proportion, these
+    phantom items turn the Bayesian bootstrap into the mid-p binomial interval.
     """
     scorer, size = run.scorer, _design_effect(run)
 
-    def effects(gold: Indices, predicted: Indices) -> Floats:
-        added = scorer.tally(gold, predicted, np.arange(len(gold)), len(gold))
-        return scorer.score(run.total[:, None] + size * added) - run.score
+    def extreme(gold: Indices, predicted: Indices, sign: int) -> Floats:
+        """The tally of whichever of these items moves the score furthest in one direction."""
+        added = size * scorer.tally(gold, predicted, np.arange(len(gold)), len(gold))
+        return added[:, [(sign * scorer.score(run.total[:, None] + added)).argmax()]]
 
     present = np.flatnonzero(run.total[: scorer.classes])
-    weakest = present[effects(present, np.full_like(present, -1)).argmin()]
-    others = np.arange(-1, scorer.classes)
-    return float(effects(present, present).max()), float(effects(np.full_like(others, weakest), others).min())
+    if (run.predicted == run.predicted[0]).all():  # one answer to everything, and so to a further item
+        best, worst = (extreme(present, np.full_like(present, run.predicted[0]), sign) for sign in (1, -1))
+    else:
+        answers = np.arange(-1, scorer.classes)
+        weakest = extreme(present, np.full_like(present, -1), -1)[: scorer.classes].argmax()
+        best, worst = extreme(present, present, 1), extreme(np.full_like(answers, weakest), answers, -1)
+    grid = np.linspace(0, 1, 32) ** 2 * weights.max()
+    gain, loss = (scorer.score(run.total[:, None] + added * grid) - run.score for added in (best, worst))
+    return np.concatenate([np.interp(weights[::2], grid, gain), np.interp(weights[1::2], grid, loss)])
 
 
 def _design_effect(run: Jackknife) -> float:

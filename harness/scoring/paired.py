@@ -47,7 +47,7 @@ def p_values(
     else:
         p = shuffle_test(scorer, gold, runs, unit, seed, advance)
     upper = np.triu(np.maximum(p, _SMALLEST_P), 1)
-    return upper + upper.T + np.eye(len(runs))
+    return np.where(np.eye(len(runs)), 1.0, upper + upper.T)
 
 
 def mcnemar(only_a: Floats, only_b: Floats) -> Floats:
@@ -101,7 +101,7 @@ def ranks(scores: Floats, *, dense: bool = False) -> Indices:
     order = np.argsort(-scores, kind="stable")
     falls = np.diff(np.take_along_axis(scores, order, -1), prepend=np.inf) < -1e-12
     places = np.cumsum(falls, -1) if dense else np.maximum.accumulate(falls * np.arange(1, scores.shape[-1] + 1), -1)
-    ranked = np.empty_like(places)
+    ranked = np.empty_like(order)
     np.put_along_axis(ranked, order, places, -1)
     return ranked
 
