@@ -17,7 +17,7 @@ SUMMARIES = {
     "extra-rows": "Surplus rows were dropped.",
     "file-missing": "A listed file does not exist.",
     "id-spelling": "Ids were matched apart from leading zeros, case or a file extension.",
-    "identical-run": "Another team's run has the same predictions.",
+    "identical-run": "Another run has the same predictions.",
     "label-spelling": "Labels were matched in another spelling.",
     "malformed-row": "Some rows have more cells than the table has columns.",
     "manifest": "The package's manifest does not agree with its files.",

@@ -11,9 +11,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from harness.formats.cells import Cells, Spans
 from harness.formats.grid import MAX_COLUMNS, Grid, commonest_width, from_rows
 
 if TYPE_CHECKING:
@@ -25,45 +29,57 @@ _SAMPLE = 20_000
 csv.field_size_limit(2**31 - 1)
 
 
-def delimited_grids(text: str, suffix: str) -> Iterator[Grid]:
-    """Each plausible reading of a text."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
-    if "\r" not in text:
-        yield from _grids(text, suffix)
+class _Text:
+    """Whole lines of UTF-8. The quick reading needs only the bytes."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data if data.endswith(b"\n") else data + b"\n"
+        self.has_quotes = b'"' in data
+
+    @cached_property
+    def string(self) -> str:
+        return self.data.decode(errors="replace")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.string.split("\n")[:-1]
+
+
+def delimited_grids(data: bytes, suffix: str) -> Iterator[Grid]:
+    """Each plausible reading of a text in UTF-8."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+    if b"\r" not in data:
+        yield from _grids(_Text(data), suffix)
         return
-    text = re.sub("\r+\n", "\n", text)  # as Python's csv module writes on Windows
-    yield from _grids(text.replace("\r", "\n"), suffix)
-    if "\r" in text and "\n" in text:
-        yield from _grids(text.replace("\r", " "), suffix)
+    data = data.replace(b"\r\n", b"\n")  # Python's csv module ends lines with CR CR LF on Windows
+    yield from _grids(_Text(data.replace(b"\r", b"\n")), suffix)
+    if b"\r" in data and b"\n" in data:
+        yield from _grids(_Text(data.replace(b"\r", b" ")), suffix)
 
 
-def _grids(text: str, suffix: str) -> Iterator[Grid]:
-    text = text if text.endswith("\n") else text + "\n"
-    sample = text[: text.find("\n", _SAMPLE) + 1 or None]
-    quoted = {separator: _quoted_widths(sample, separator, len(sample) == len(text)) for separator in _SEPARATORS}
-    evenness = {
-        separator: max(_evenness(quoted[separator]), _evenness(_plain_widths(sample, separator)))
-        for separator in _SEPARATORS
-    }
-    for separator in sorted(_SEPARATORS, key=lambda s: -round(evenness[s], 1)):
+def _grids(text: _Text, suffix: str) -> Iterator[Grid]:
+    head = text.data[: text.data.find(b"\n", _SAMPLE) + 1 or None]
+    sample = head.decode(errors="replace")
+    present = [separator for separator in _SEPARATORS if separator in sample]
+    quoted = {separator: _quoted_widths(sample, separator, len(head) == len(text.data)) for separator in present}
+    evenness = {s: max(_evenness(quoted[s]), _evenness(_plain_widths(sample, s))) for s in present}
+    for separator in sorted(present, key=lambda s: -round(evenness[s], 1)):
         if evenness[separator] > 0.1:
             yield from _separated(text, separator, may_quote=bool(quoted[separator]))
-    lines = text.split("\n")[:-1]
-    plain = Grid([lines], range(1, len(lines) + 1))
-    unquoted = _quoted(text, "\x1f") if '"' in text else None
+    unquoted = _quoted(text.string, "\x1f") if text.has_quotes else None
     if unquoted is not None and suffix == ".csv":
         yield unquoted
-    yield plain
+    yield from filter(None, [_even(text.data, "")])
     if unquoted is not None and suffix != ".csv":
         yield replace(unquoted, unlikely=True)
 
 
-def _separated(text: str, separator: str, *, may_quote: bool) -> Iterator[Grid]:
-    quoted = _quoted(text, separator) if may_quote and '"' in text else None
+def _separated(text: _Text, separator: str, *, may_quote: bool) -> Iterator[Grid]:
+    quoted = _quoted(text.string, separator) if may_quote and text.has_quotes else None
     if quoted is None:
         yield _plain(text, separator)
-    elif separator == "\t" and _joins_whole_rows(text, quoted):
+    elif separator == "\t" and _joins_whole_rows(text.lines, quoted):
         yield _plain(text, separator)
         yield replace(quoted, unlikely=True)
     else:
@@ -71,12 +87,11 @@ def _separated(text: str, separator: str, *, may_quote: bool) -> Iterator[Grid]:
         yield replace(_plain(text, separator), unlikely=True)
 
 
-def _joins_whole_rows(text: str, quoted: Grid) -> bool:
+def _joins_whole_rows(lines: list[str], quoted: Grid) -> bool:
     """Tab-separated text is rarely quoted: if quotes join lines that are each a whole row, they are the text's own."""
-    if len(quoted) == text.count("\n"):
+    if len(quoted) == len(lines):
         return False
-    joined = {n - 1 for a, b in pairwise([*quoted.lines, text.count("\n") + 1]) if b - a > 1 for n in range(a, b)}
-    lines = text.split("\n")
+    joined = {n - 1 for a, b in pairwise([*quoted.lines, len(lines) + 1]) if b - a > 1 for n in range(a, b)}
     return all(lines[n].count("\t") >= quoted.width - 1 for n in joined if lines[n].strip())
 
 
@@ -84,24 +99,30 @@ def _cells(line: str, separator: str) -> list[str]:
     return line.split() if separator == " " else line.split(separator)
 
 
-def _plain(text: str, separator: str) -> Grid:
-    if (grid := _even(text, separator)) and (separator != " " or ("\t" not in text and all(map(all, grid.columns)))):
+def _plain(text: _Text, separator: str) -> Grid:
+    grid = _even(text.data, separator)
+    if grid and (separator != " " or (b"\t" not in text.data and all(cells.sizes.all() for cells in grid.columns))):
         return grid
-    rows = [_cells(line, separator) for line in text.split("\n")[:-1]]
-    return from_rows(rows, range(1, len(rows) + 1), separator)
+    return from_rows([_cells(line, separator) for line in text.lines], range(1, len(text.lines) + 1), separator)
 
 
-def _even(text: str, separator: str) -> Grid | None:
-    """The grid of a text whose lines all have the same number of cells, by one split and no list per row."""
-    width = text.count(separator, 0, text.index("\n")) + 1
-    if not 1 < width <= MAX_COLUMNS:
+def _even(data: bytes, separator: str) -> Grid | None:
+    """The grid of a text whose lines all have the same number of cells, found without making a string."""
+    width = data.count(separator.encode(), 0, data.index(b"\n")) + 1 if separator else 1
+    if separator and not 1 < width <= MAX_COLUMNS:
         return None
-    marked = text.replace("\n", f"{separator}\n{separator}")
-    rows = (len(marked) - len(text)) // 2
-    cells = marked.split(separator)
-    if len(cells) != rows * (width + 1) + 1 or cells[width :: width + 1].count("\n") != rows:
+    octets = np.frombuffer(data, np.uint8)
+    is_end = octets == ord("\n")
+    rows = np.count_nonzero(is_end)
+    if separator:
+        is_end |= octets == ord(separator)
+    ends = np.flatnonzero(is_end)
+    if len(ends) != rows * width or (octets[ends[width - 1 :: width]] != ord("\n")).any():
         return None
-    return Grid([cells[n : -1 : width + 1] for n in range(width)], range(1, rows + 1), separator)
+    starts = [np.append(0, ends[width - 1 : -1 : width] + 1), *(ends[n::width] + 1 for n in range(width - 1))]
+    data += bytes(8)
+    columns = [Cells(Spans(data, starts[n], ends[n::width] - starts[n])) for n in range(width)]
+    return Grid(columns, range(1, rows + 1), separator)
 
 
 def _reader(text: str, separator: str) -> "Reader":

@@ -5,6 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
+import numpy as np
+
+from harness.formats.cells import Cells
+
 MAX_COLUMNS = 2_000
 
 
@@ -12,7 +16,7 @@ MAX_COLUMNS = 2_000
 class Grid:
     """Cells by column. Short rows are padded with empty cells; a long row's further cells are in `surplus`."""
 
-    columns: list[list[str]]
+    columns: list[Cells]
     lines: Sequence[int]
     separator: str = ""
     surplus: dict[int, list[str]] = field(default_factory=dict)
@@ -31,15 +35,20 @@ class Grid:
         """All cells of a row."""
         return [column[number] for column in self.columns] + self.surplus.get(number, [])
 
+    def rows(self) -> list[list[str]]:
+        """All cells of every row."""
+        rows = list(map(list, zip(*self.columns, strict=True)))
+        for number, cells in self.surplus.items():
+            rows[number] += cells
+        return rows
+
     def blank_rows(self) -> list[int]:
         """The rows that hold only white space."""
-        if all(map(str.strip, self.columns[-1])):
-            return []
-        return [n for n, cell in enumerate(self.columns[-1]) if not cell.strip() and not "".join(self.row(n)).strip()]
+        return [n for n in self.columns[-1].blank() if not "".join(self.row(n)).strip()]
 
     def rows_starting(self, prefix: str | None) -> list[int]:
         """The rows whose first cell starts with a prefix."""
-        return [n for n, cell in enumerate(self.columns[0]) if cell.startswith(prefix)] if prefix else []
+        return self.columns[0].starting(prefix) if prefix else []
 
     def between(self, start: int, stop: int | None = None) -> "Grid":
         """A run of consecutive rows."""
@@ -54,13 +63,12 @@ class Grid:
         """All other rows."""
         if not rows:
             return self
-        dropped = set(rows)
-        kept = [n for n in range(len(self)) if n not in dropped]
+        kept = np.delete(np.arange(len(self)), list(rows))
         return replace(
             self,
-            columns=[list(map(column.__getitem__, kept)) for column in self.columns],
-            lines=list(map(self.lines.__getitem__, kept)),
-            surplus={new: self.surplus[old] for new, old in enumerate(kept) if old in self.surplus},
+            columns=[column[kept] for column in self.columns],
+            lines=list(map(self.lines.__getitem__, kept.tolist())),
+            surplus={int(kept.searchsorted(n)): self.surplus[n] for n in self.surplus.keys() - rows},
         )
 
     def without_blanks(self) -> "Grid":
@@ -79,7 +87,7 @@ class Grid:
         """The rows in `width` columns, a long row's surplus separators going back into the column `text`."""
         if width == self.width and (text is None or not self.surplus):
             return self
-        rows = [_trimmed(self.row(n), width) for n in range(len(self))]
+        rows = [_trimmed(cells, width) for cells in self.rows()]
         if text is not None:
             for cells in rows:
                 if len(cells) > width:
@@ -99,7 +107,7 @@ def from_rows(rows: list[list[str]], lines: Sequence[int], separator: str = "", 
                 cells.extend([""] * (width - len(cells)))
             elif extra := _trimmed(cells[width:], 0):
                 surplus[number] = extra
-    return Grid([list(map(itemgetter(n), rows)) for n in range(width)], lines, separator, surplus)
+    return Grid([Cells(list(map(itemgetter(n), rows))) for n in range(width)], lines, separator, surplus)
 
 
 def commonest_width(lengths: Counter[int]) -> int:

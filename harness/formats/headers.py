@@ -80,7 +80,7 @@ def likeliest_grid(source: Source, comment: str | None = None) -> Grid:
     grid = grid.without(grid.rows_starting(comment)).without_blanks()
     if not grid:
         raise Unreadable(source.name, "the file has no rows.")
-    grid = replace(grid, columns=[column for column in grid.columns if any(column)] or grid.columns)
+    grid = replace(grid, columns=[column for column in grid.columns if column.sizes.any()] or grid.columns)
     return grid.between(_first_full_row(grid))
 
 
@@ -92,7 +92,8 @@ def _has_columns(grid: Grid) -> bool:
     rows = len(grid) - len(grid.blank_rows())
     separated = sum(map(any, zip(*grid.columns[1:], strict=True)))
     is_even = grid.separator == "\t" or separated - len(grid.surplus) >= rows * 0.9 - 2
-    return is_even and separated > rows / 2 and not grid.unlikely
+    are_words = grid.separator == " " and (grid.width > 4 or len(grid.surplus) > 2)
+    return is_even and not are_words and separated > rows / 2 and not grid.unlikely
 
 
 def _first_full_row(grid: Grid) -> int:
@@ -117,7 +118,10 @@ def _headed(grid: Grid, expected: Expected) -> Iterator[_Choice]:
     if not any(any(map(str.strip, column)) for column in body.columns[len(bare) :]):
         yield _choice(body, bare, named, expected)
     elif (
-        grid.separator in "\t " and body.columns[0][:2] == ["1", "2"] and len(bare) + 1 == grid.width and not grid.sheet
+        grid.separator in "\t "
+        and body.columns[0][:2].strings == ["1", "2"]
+        and len(bare) + 1 == grid.width
+        and not grid.sheet
     ):
         yield _choice(body, ["", *bare], named, expected)  # R writes no name for its row names
     else:
@@ -134,7 +138,9 @@ def _declared(grid: Grid, expected: Expected) -> Iterator[_Choice]:
         return
     for n in range(min(len(grid), HEAD_ROWS if len(names) > 1 else 1)):
         header = [position(names, cell) for cell in grid.row(n)[: len(names)]]
-        if set(header) == set(range(len(names))) and (len(names) > 1 or grid.columns[0].count(grid.row(0)[0]) == 1):
+        if set(header) == set(range(len(names))) and (
+            len(names) > 1 or grid.columns[0].strings.count(grid.row(0)[0]) == 1
+        ):
             yield _choice(grid.between(n + 1), [names[at or 0] for at in header], 1, expected)
             return
     yield _choice(grid, names, 0, expected)
@@ -145,16 +151,15 @@ def _choice(body: Grid, names: list[str], named: int, expected: Expected) -> _Ch
     sample = sample.without({*sample.blank_rows(), *sample.rows_starting(expected.comment)})
     shaped = sample.reshaped(len(names), position(names, expected.text))
     labels = [shaped.columns[at] for name in expected.labels if (at := position(names, name)) is not None]
-    spread = max((len(set(column)) / len(column) for column in labels if column), default=0.0)
+    spread = max((len(set(column)) / len(column) if any(column) else 1.0 for column in labels), default=0.0)
     return _Choice(body, names, named, _shape(body, len(names), expected.comment), spread)
 
 
 def _shape(grid: Grid, width: int, comment: str | None) -> float:
     grid = grid.without({*grid.blank_rows(), *grid.rows_starting(comment)})
-    if not grid or (grid.width == width and not grid.surplus and all(grid.columns[-1])):
+    if not grid or (grid.width == width and not grid.surplus and grid.columns[-1].sizes.all()):
         return 1.0
-    rows = map(grid.row, range(len(grid)))
-    lengths = Counter(max(n for n, cell in enumerate(cells, 1) if cell.strip()) for cells in rows)
+    lengths = Counter(max(n for n, cell in enumerate(cells, 1) if cell.strip()) for cells in grid.rows())
     longer = 0.5 if grid.separator == " " else 0.75
     shorter = 0.9 if grid.width >= width else 0.1  # an empty last cell, or else the wrong separator
     worth = {n: 1 if n == width else longer if n > width else shorter * n / width for n in lengths}

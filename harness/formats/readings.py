@@ -29,5 +29,5 @@ class Readings:
 def _grids(source: Source) -> Iterator[Grid]:
     if is_workbook(source):
         yield from sheet_grids(source)
-    elif (text := source.text()) and not text.isspace():
-        yield from json_grids(text, source.name, source.suffix) or delimited_grids(text, source.suffix)
+    elif (data := source.utf8()) and not data.isspace():
+        yield from json_grids(data, source.name, source.suffix) or delimited_grids(data, source.suffix)

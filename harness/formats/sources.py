@@ -32,6 +32,10 @@ class Source:
 
     def text(self) -> str:
         """The content as text, whether it was saved as UTF-8, UTF-16 or Windows-1252."""
+        return self.utf8().decode(errors="replace")
+
+    def utf8(self) -> bytes:
+        """That text as UTF-8."""
         import chardet
 
         found = chardet.detect(
@@ -40,7 +44,7 @@ class Source:
         if found["encoding"] is None:
             raise Unreadable(self.name, f"this is not text but {_described(found['mime_type'] or '')}.")
         try:
-            return self.data.decode(found["encoding"])
+            return self.data if found["encoding"] == "utf-8" else self.data.decode(found["encoding"]).encode()
         except UnicodeDecodeError as error:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise Unreadable(self.name, "the text's encoding is damaged or unknown. Save it as UTF-8.", line) from None

@@ -6,8 +6,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from harness.formats.cells import Cells
 from harness.formats.grid import MAX_COLUMNS, Grid, from_rows
 from harness.formats.sources import Unreadable
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 class _Repeating(dict[str, Any]):
@@ -27,11 +30,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object, strict=False)
 
 
-def json_grids(text: str, name: str, suffix: str) -> list[Grid]:
+def json_grids(data: bytes, name: str, suffix: str) -> list[Grid]:
     """The readings of a JSON text; none if it is neither JSON nor named so."""
-    start = text[:1000].lstrip()
+    start = data[:1000].decode(errors="replace").lstrip()
     if not start.startswith(("{", "[")):
+        if suffix in _SUFFIXES and '{"' in "".join(start.split()):
+            raise Unreadable(name, "this is not valid JSON: remove the text above the first bracket.", 1)
         return []
+    text = data.decode(errors="replace")
     try:
         try:
             value, end = _DECODER.raw_decode(text, text.index(start[0]))
@@ -43,7 +49,7 @@ def json_grids(text: str, name: str, suffix: str) -> list[Grid]:
     except RecursionError:
         raise Unreadable(name, "the JSON is nested too deeply to be a table.") from None
     except Unreadable:
-        if suffix in (".json", ".jsonl", ".ndjson") or start.startswith(('{"', '[{"')):
+        if suffix in _SUFFIXES or start.startswith(('{"', '[{"')):
             raise
         return []
 
@@ -115,7 +121,7 @@ def _keys(objects: list[dict[str, Any]]) -> list[str]:
 
 
 def _named(columns: dict[str, list[str]], lines: Sequence[int] | None = None) -> Grid:
-    cells = [[key, *column] for key, column in columns.items()]
+    cells = [Cells([key, *column]) for key, column in columns.items()]
     return Grid(cells, [1, *(lines or range(1, len(cells[0])))], named=True)
 
 

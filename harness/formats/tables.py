@@ -1,8 +1,10 @@
 """A file as named columns, given its column names or some names to find in its header."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from harness.formats.cells import Cells, as_cells
 from harness.formats.grid import Grid
 from harness.formats.headers import Expected, find_columns, name_key, position
 from harness.formats.sources import Source, Unreadable
@@ -13,18 +15,27 @@ from harness.problems import listed, quoted
 class Table:
     """Equally long columns by name, and the line on which each row starts."""
 
-    columns: dict[str, list[str]]
+    given: Mapping[str, Sequence[str]]
     lines: Sequence[int]
     mended: frozenset[int] = frozenset()  # lines whose surplus separators were taken for text
 
     def __len__(self) -> int:
         return len(self.lines)
 
+    @cached_property
+    def cells(self) -> dict[str, Cells]:
+        return {name: as_cells(column) for name, column in self.given.items()}
+
+    @cached_property
+    def columns(self) -> dict[str, list[str]]:
+        """The columns as lists of strings."""
+        return {name: column.strings for name, column in self.cells.items()}
+
     def find(self, name: str) -> str | None:
         """The column of this name, or else the only one spelt like it."""
-        if name in self.columns:
+        if name in self.given:
             return name
-        alike = [column for column in self.columns if name_key(column) == name_key(name)]
+        alike = [column for column in self.given if name_key(column) == name_key(name)]
         return alike[0] if len(alike) == 1 else None
 
 
@@ -53,8 +64,8 @@ def read_table(
         first = min(grid.surplus)
         reason = f"the row has {len(grid.row(first))} cells, but the columns are {listed(names)}."
         raise Unreadable(source.name, f"{reason} Quote a cell that holds the separator.", grid.lines[first])
-    if len(names) > 1 and names[0] in grid.columns[0]:  # the header again, where files were joined end to end
-        grid = grid.without([n for n in grid.rows_starting(names[0]) if grid.row(n) == names])
+    if len(names) > 1:  # the header again, where files were joined end to end
+        grid = grid.without([n for n in grid.columns[-1].holding(names[-1]) if grid.row(n) == names])
     return Table(dict(zip(_distinct(names, grid, wanted, source.name), grid.columns, strict=True)), grid.lines, mended)
 
 
@@ -79,9 +90,9 @@ def _comments(grid: Grid, comment: str | None, text_at: int | None, label_at: li
 
 
 def _distinct(names: Iterable[str], grid: Grid, wanted: Collection[str], file: str) -> list[str]:
-    seen: dict[str, list[str]] = {}
+    seen: dict[str, Cells] = {}
     for number, (name, cells) in enumerate(zip(names, grid.columns, strict=True), 1):
-        if name in seen and name in wanted and cells != seen[name]:
+        if name in seen and name in wanted and cells.strings != seen[name].strings:
             raise Unreadable(file, f"two columns are called {quoted(name)}. Rename one.")
         seen[name if name and name not in seen else f"column {number}"] = cells
     return list(seen)

@@ -88,7 +88,7 @@ def _rivals(one: Predictions, other: Predictions) -> bool:
 def _shapes(readings: Readings, target: Target) -> Iterator[Grid]:
     """Each reading, then the ragged ones as rows whose text or label holds the separator."""
     yield from readings
-    texts = target.items.texts is not None
+    texts = target.items.text_column is not None
     shapes = [(2, 0), (3, 1)] * texts + [(2, 1)] * any(not name.isalnum() for name in target.labels.names)
     for grid in readings:
         if grid.separator and grid.sheet is None:

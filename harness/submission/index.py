@@ -54,7 +54,7 @@ def read_index(task: Task, path: Path) -> list[Listing]:
             raise HarnessError(f"{place}: the row names no file.")
         listing = Listing(
             *_split_member(path.parent, file.replace("\\", "/")),
-            team=team,
+            team=" ".join(team.split()),
             track=track and _one_of(track, task.tracks, "track", place),
             status=cast(Status, _one_of(status or "ranked", STATUSES, "status", place)),
             allow=frozenset(_one_of(word, PARDONS, "pardon", place) for word in re.findall(r"\w+", allow)),

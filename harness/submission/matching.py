@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
+from harness.formats.cells import Rows
 from harness.formats.grid import Grid
 from harness.problems import Problem, counted, listed, quoted, suggestion
 from harness.scoring.metrics import Codes
 from harness.submission.roles import Roles
 from harness.submission.target import Target
-from harness.task.keys import KeyIndex, Rows
+from harness.task.keys import KeyIndex
 from harness.task.labels import BLANK, UNKNOWN, as_number
 from harness.task.texts import differing
 
@@ -88,7 +90,7 @@ def _rows_of_items(roles: Roles, size: int) -> Grid:
 def _by_id(body: Grid, key: int, index: KeyIndex, allow: frozenset[str]) -> tuple[Rows, list[Problem]]:
     rows, respelt = index.locate(body.columns[key])
     problems = []
-    if respelt:
+    if len(respelt):
         first = respelt[0]
         message = f"{counted(len(respelt), 'id')} spelt differently, such as {quoted(body.columns[key][first])} for "
         message += f"{quoted(index.keys[rows[first]])}."
@@ -127,33 +129,30 @@ def _by_position(body: Grid, roles: Roles, target: Target, allow: frozenset[str]
             hint = " Is the first line a header?" if len(body) == target.size + 1 else ""
             message += f". Rows are matched by position, so there must be one for each item.{hint}"
             problems.append(Problem("row-count", "error", message, line, count))
-    elif roles.text is None and (target.items.ids is not None or roles.unexplained):
+    elif roles.text is None and (target.items.id_column is not None or roles.unexplained):
         problems.append(Problem("by-position", "note", "no column has the split's ids; rows were matched by position."))
     return rows, problems
 
 
 def _echoes(body: Grid, column: int, rows: Rows, target: Target) -> tuple[float, list[Problem]]:
     """The share of echoed texts that are some item's, and whether they are the right items'."""
-    texts, echoes, index = target.items.texts or [], body.columns[column], target.items.text_index
-    if echoes == texts and (rows[1:] > rows[:-1]).all() and rows[0] == 0:
-        return 1.0, []
-    matched = np.flatnonzero(rows >= 0).tolist()
-    echoes, own = list(map(echoes.__getitem__, matched)), list(map(texts.__getitem__, rows[matched].tolist()))
+    index, matched = target.items.text_index, np.flatnonzero(rows >= 0)
+    echoes = body.columns[column][matched]
     few = min(max(3, len(echoes) // 20), (len(echoes) - 1) // 2)
-    apart = [matched[n] for n in differing(echoes, own, limit=few + 1)]
-    strayed = [n for n in apart if body.columns[column][n] in index]
-    if not apart:
+    apart = matched[list(islice(differing(echoes, index.texts, rows[matched]), max(few, 0) + 1))]
+    if not len(apart):
         return 1.0, []
-    if not strayed and len(apart) <= few:
+    strayed = next((n for n in apart if body.columns[column][n] in index), None)
+    if strayed is None and len(apart) <= few:
         message = f"{counted(len(apart), 'echoed text')} edited: {_examples(body, column, apart)}."
         return 1 - len(apart) / len(echoes), [Problem("edited-text", "note", message, body.lines[apart[0]], len(apart))]
-    first = (strayed or apart)[0]
+    first = apart[0] if strayed is None else strayed
     message = (
         f"the texts part from the split's here: {quoted(body.columns[column][first], 40)} stands where "
-        f"{quoted(texts[rows[first]], 40)} belongs. Keep the split's texts, in their order."
+        f"{quoted(index.texts[rows[first]], 40)} belongs. Keep the split's texts, in their order."
     )
     sample = echoes[:: max(1, len(echoes) // 100)]
-    unequal = sum(echo != text for echo, text in zip(echoes, own, strict=True))
+    unequal = len(echoes.unequal(index.texts, rows[matched]))
     share = 0.9 * sum(echo in index for echo in sample) / len(sample)
     return share, [Problem("text-mismatch", "error", message, body.lines[first], unequal)]
 
@@ -163,8 +162,9 @@ def _label_problems(
 ) -> Iterator[Problem]:
     cells, names = body.columns[column], target.labels.names
     if respelt := {value for value, code in meanings.items() if code >= 0 and value.strip() != names[code]}:
-        first = next(n for n, cell in enumerate(cells) if cell in respelt)
-        count = sum(map(respelt.__contains__, cells))
+        values, positions = cells.distinct()
+        is_respelt = np.array([value in respelt for value in values])[positions]
+        first, count = int(is_respelt.argmax()), int(is_respelt.sum())
         message = f"{counted(count, 'label')} spelt differently, such as {quoted(cells[first])} for "
         yield Problem(
             "label-spelling", "note", f"{message}{quoted(names[meanings[cells[first]]])}.", body.lines[first], count

@@ -6,6 +6,7 @@ Content decides where it can. Where two columns could be the predictions, only a
 import re
 from dataclasses import dataclass
 
+from harness.formats.cells import Cells, Rows
 from harness.formats.grid import Grid
 from harness.formats.headers import HEAD_ROWS, name_key
 from harness.problems import Problem, listed, suggestion
@@ -42,7 +43,7 @@ def find_roles(grid: Grid, target: Target) -> Roles:
     rows = [n for n in rows if n not in grid.surplus] or rows
     samples = [[column[n] for n in rows] for column in grid.columns]
     fits = [_label_share(sample, target) for sample in samples]
-    free = [n for n, sample in enumerate(samples) if any(map(str.strip, sample)) or any(grid.columns[n])]
+    free = [n for n, sample in enumerate(samples) if any(map(str.strip, sample)) or grid.columns[n].sizes.any()]
 
     counter = 0 if grid.width > 1 and _counts_rows(grid.columns[0], target.size) else None
     key, index = _key_column(samples, free, fits, counter, target) if grid.width > 1 else (None, None)
@@ -60,7 +61,7 @@ def find_roles(grid: Grid, target: Target) -> Roles:
 
     # A column that looks like ids or texts, and matches no item, must not let the rows pass by position.
     strange = [n for n in rest if _is_distinct(samples[n]) and not _NOT_PREDICTION.search(names[n].lower())]
-    if text is None and target.items.texts is not None:
+    if text is None and target.items.text_column:
         wordy = (n for n in strange if key is None and _is_wordy(samples[n]))
         text = next((n for n in rest if name_key(names[n]) in target.names("text")), next(wordy, None))
     if key is None and target.has_ids:
@@ -69,7 +70,13 @@ def find_roles(grid: Grid, target: Target) -> Roles:
         index = None if key is None else target.items.index
     elif key is None:
         key, index = next(((n, i) for n in rest if (i := _row_numbers(body.columns[n], target.size))), (None, None))
-    if key == counter == 0 and start and not names[0] and index and body.columns[0] != index.keys[: len(body)]:
+    if (
+        key == counter == 0
+        and start
+        and not names[0]
+        and index
+        and body.columns[0].strings != index.keys[: len(body)].strings
+    ):
         message = "the first column has no name, and may hold ids or row numbers. Write the ids in a column `id`."
         problems += (Problem("ambiguous-column", "error", message, grid.lines[start - 1]),)
     unexplained = tuple(n for n in rest if n not in (key, text) and (not names[n] or key is None))
@@ -106,16 +113,19 @@ def _is_id_like(sample: list[str]) -> bool:
     return fractions < len(sample) / 2 and sum(len(cell.split()) > 2 for cell in sample) < len(sample) / 2
 
 
-def _counts_rows(cells: list[str], size: int) -> bool:
+def _counts_rows(cells: Cells, size: int) -> bool:
     """Whether a column counts 0, 1, 2 and so on below any header, as the index that pandas writes does."""
-    start = cells.index("0") if "0" in cells[:HEAD_ROWS] else len(cells)
-    counted = cells[start : start + size]
+    head = cells[: HEAD_ROWS + 1].strings
+    start = head.index("0") if "0" in head else len(head)
+    if head[start : start + 2] != ["0", "1"]:
+        return False
+    counted = list(cells[start : start + size])
     while counted and not counted[-1]:
         counted.pop()
     return len(counted) > 1 and all(cell == str(n) for n, cell in enumerate(counted))
 
 
-def _row_numbers(cells: list[str], size: int) -> KeyIndex | None:
+def _row_numbers(cells: Cells, size: int) -> KeyIndex | None:
     """An index by row number, if a column holds each row's number once, from 0 or from 1."""
     present = set(filter(None, map(str.strip, cells)))
     first = int("0" not in present)
@@ -129,10 +139,10 @@ def _key_column(
     """The column most of whose values are different ids. A row counter yields to any other that is."""
     for index in [target.items.index] if target.has_ids else target.other_keys:
         columns = [n for n in free if target.has_ids or n != counter]
-        shares = {n: len(index.exact.keys() & samples[n]) / len(samples[n]) for n in columns if samples[n]}
+        shares = {n: _share_of_rows(index.exactly(samples[n])) for n in columns if samples[n]}
         if max((share for n, share in shares.items() if n != counter), default=0) < 0.9:
             distinct = [n for n in shares if _is_distinct(samples[n])]
-            shares |= {n: len(set(map(index.find, samples[n])) - {-1}) / len(samples[n]) for n in distinct}
+            shares |= {n: _share_of_rows(index.locate(samples[n])[0]) for n in distinct}
         found = [n for n, share in shares.items() if share >= 0.5]
         found = [n for n in found if fits[n] < 0.5] or found
         if found:
@@ -140,8 +150,12 @@ def _key_column(
     return None, None
 
 
+def _share_of_rows(rows: Rows) -> float:
+    return len(set(rows.tolist()) - {-1}) / len(rows)
+
+
 def _text_column(samples: list[list[str]], columns: list[int], target: Target) -> int | None:
-    if target.items.texts is None or not columns:
+    if not target.items.text_column or not columns:
         return None
     index = target.items.text_index
     for known in (index.exact, index):
@@ -178,12 +192,17 @@ def _first_item_row(
     if grid.named:
         return 1
     head = range(min(len(grid), HEAD_ROWS))
+    keyed = None
+    if index is not None and key is not None:
+        keyed = index.exactly(grid.columns[key][:HEAD_ROWS])
+        if (keyed < 0).mean() > 0.5:  # other spellings are slow to look up, so a header alone does not call for them
+            keyed = index.locate(grid.columns[key][:HEAD_ROWS])[0]
 
     def has_label(n: int) -> bool:
         return any(target.labels.match(grid.columns[column][n]) is not None for column in labels)
 
     def has_key(n: int) -> bool:
-        return index is not None and key is not None and index.find(grid.columns[key][n]) >= 0
+        return keyed is not None and bool(keyed[n] >= 0)
 
     def has_text(n: int) -> bool:
         return text is not None and grid.columns[text][n] in target.items.text_index

@@ -30,15 +30,15 @@ class Target:
 
     @property
     def has_ids(self) -> bool:
-        return self.items.ids is not None or "id" in self.asked.values()
+        return self.items.id_column is not None or "id" in self.asked.values()
 
     @cached_property
     def other_keys(self) -> list[KeyIndex]:
         """Columns that could serve for ids, in a split that declares none."""
         items = self.items
-        roles = {items.text_column, *items.labels}
-        columns = (cells for name, cells in items.columns.items() if name not in roles and name_key(name))
-        return [KeyIndex(cells) for cells in columns if len(set(cells)) == len(cells)]
+        roles = {items.text_column, *items.gold}
+        columns = (cells for name, cells in items.table.cells.items() if name not in roles and name_key(name))
+        return [index for index in map(KeyIndex, columns) if index.repeat() is None]
 
     def names(self, role: str) -> set[str]:
         """The headers that stand for `id` or `text`."""

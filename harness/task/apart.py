@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from harness.formats.archives import read_only_file
+from harness.formats.cells import Cells
 from harness.formats.headers import NoHeader, likeliest_grid, name_key
 from harness.formats.sources import Source, read_source
 from harness.formats.tables import Table, read_table
@@ -15,40 +16,38 @@ from harness.task.spec import Split
 from harness.task.texts import differing
 
 
-def read_gold(root: Path, split: Split, items: Table, labels: Sequence[str]) -> dict[str, list[str]]:
+def read_gold(root: Path, split: Split, items: Table, labels: Sequence[str]) -> dict[str, Cells]:
     """The gold file's columns in the order of the items; empty where it has no row for one."""
     name = str(split.gold)
-    id_column, text_column = items.find(split.id or "id"), items.find(split.text or "text")
-    index = KeyIndex(list(map(str.strip, items.columns[id_column]))) if id_column else None
+    id_column = None if split.id == "" else items.find(split.id or "id")
+    text_column = items.find(split.text or "text")
+    index = KeyIndex(items.cells[id_column].stripped()) if id_column else None
     table = _gold_table(read_only_file(root / name, name), split, len(items), index, labels)
     key = table.find(split.id or "id") or (index and _id_column(table, index))
     if index is None or not key:
         if len(table) != len(items):
             raise HarnessError(f"{name}: it has {counted(len(table), 'row')} for {counted(len(items), 'item')}.")
-        if index is not None and len(table.columns) > len(labels) and not table.find(split.text or "text"):
-            raise HarnessError(f"{name}: no column holds the ids of {split.path}, such as {quoted(index.keys[0])}.")
         echo = table.find(split.text or "text")
-        if echo and text_column and (apart := differing(table.columns[echo], items.columns[text_column], 1)):
-            raise HarnessError(f"{name}:{table.lines[apart[0]]}: the text is not that of the same row in {split.path}.")
-        return table.columns
+        if index is not None and len(table.cells) > len(labels) and not echo:
+            raise HarnessError(f"{name}: no column holds the ids of {split.path}, such as {quoted(index.keys[0])}.")
+        if echo and text_column:
+            for row in differing(table.cells[echo], items.cells[text_column], np.arange(len(items))):
+                raise HarnessError(f"{name}:{table.lines[row]}: the text is not that of the same row in {split.path}.")
+        return table.cells
 
-    rows, _ = index.locate(table.columns[key])
-    strangers = np.flatnonzero(rows < 0)
-    if len(strangers) and not split.where:
-        first = int(strangers[0])
-        raise HarnessError(
-            f"{name}:{table.lines[first]}: {quoted(table.columns[key][first])} is no id of {split.path}."
-        )
+    ids = table.cells[key]
+    rows, _ = index.locate(ids)
+    if (rows < 0).any() and not split.where:
+        first = int(rows.argmin())
+        raise HarnessError(f"{name}:{table.lines[first]}: {quoted(ids[first])} is no id of {split.path}.")
     source_rows = np.full(len(items), len(table))
     source_rows[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
-    repeats = np.flatnonzero((rows >= 0) & (source_rows[rows] != np.arange(len(table))))
-    if len(repeats):
-        first = int(repeats[0])
-        raise HarnessError(
-            f"{name}:{table.lines[first]}: the id {quoted(table.columns[key][first])} occurs again below."
-        )
-    order = source_rows.tolist()
-    return {own: list(map([*cells, ""].__getitem__, order)) for own, cells in table.columns.items() if own != key}
+    if (repeats := (rows >= 0) & (source_rows[rows] != np.arange(len(table)))).any():
+        first = int(repeats.argmax())
+        raise HarnessError(f"{name}:{table.lines[first]}: the id {quoted(ids[first])} occurs again below.")
+    is_whole = source_rows.max() < len(table)
+    columns = {own: cells if is_whole else Cells([*cells, ""]) for own, cells in table.cells.items() if own != key}
+    return {own: cells[source_rows] for own, cells in columns.items()}
 
 
 def read_excluded(root: Path, split: Split, ids: list[str] | None, size: int) -> frozenset[int]:
@@ -57,8 +56,8 @@ def read_excluded(root: Path, split: Split, ids: list[str] | None, size: int) ->
     entries = [line.strip() for line in read_source(root / name, name).text().splitlines() if line.strip()]
     index = KeyIndex(ids or [])
     remarks = [e for n, e in enumerate(entries) if e.startswith("#") or (n == 0 and e in (split.id or "id", "row"))]
-    entries = [entry for entry in entries if entry not in remarks or entry in index.exact]
-    rows = list(map(index.find, entries))
+    entries = [entry for entry in entries if entry not in remarks or index.find(entry) >= 0]
+    rows = index.locate(entries)[0].tolist()
     numbered_ids = ids is not None and all(map(str.isdecimal, ids))  # a number that is no id is then a mistake
     if max(rows, default=0) < 0 and not numbered_ids:
         rows = [int(entry) - 1 if entry.isdecimal() and len(entry) < 12 else -1 for entry in entries]
@@ -72,7 +71,7 @@ def _gold_table(source: Source, split: Split, size: int, index: KeyIndex | None,
     text = split.text or "text"
     try:
         table = read_table(source, wanted=labels, text=text, comment=split.comment, labels=labels)
-        if len(table) + 1 != size or len(table.columns) > 1:  # else the "header" is the first label, called `label`
+        if len(table) + 1 != size or len(table.cells) > 1:  # else the "header" is the first label, called `label`
             return table
     except NoHeader:
         pass
@@ -85,20 +84,20 @@ def _gold_table(source: Source, split: Split, size: int, index: KeyIndex | None,
         return Table({split.id or "id": grid.columns[keyed[0]], labels[0]: grid.columns[1 - keyed[0]]}, grid.lines)
     if grid.width == 1 and len(labels) == 1:
         cells = grid.columns[0]
-        if len(grid) == size and name_key(cells[0]) == name_key(labels[0]) and cells.count(cells[0]) == 1:
+        if len(grid) == size and name_key(cells[0]) == name_key(labels[0]) and cells.strings.count(cells[0]) == 1:
             return Table({labels[0]: cells[1:]}, grid.lines[1:])
         table = read_table(source, columns=["one label a line"], comment=split.comment)
-        return Table(dict(zip(labels, table.columns.values(), strict=True)), table.lines)
+        return Table(dict(zip(labels, table.cells.values(), strict=True)), table.lines)
     raise HarnessError(
         f"{source.name}: cannot tell which column is which. Give it a header that names {listed(labels)}."
     )
 
 
-def _covers(cells: list[str], index: KeyIndex) -> bool:
+def _covers(cells: Cells, index: KeyIndex) -> bool:
     sample = cells[:200]
-    return len(set(map(index.find, sample)) - {-1}) > len(sample) / 2
+    return len(set(index.locate(sample)[0].tolist()) - {-1}) > len(sample) / 2
 
 
 def _id_column(table: Table, index: KeyIndex) -> str | None:
-    found = [name for name, cells in table.columns.items() if len(table.columns) > 1 and _covers(cells, index)]
+    found = [name for name, cells in table.cells.items() if len(table.cells) > 1 and _covers(cells, index)]
     return found[0] if len(found) == 1 else None

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from harness.formats.cells import Rows
 from harness.output import digest
 from harness.problems import HarnessError, counted, listed, quoted, suggestion
 from harness.scoring.metrics import Codes
 from harness.task.items import Items
-from harness.task.keys import Rows
 from harness.task.labels import BLANK, UNKNOWN, LabelSet, folded
 
 
@@ -33,13 +33,14 @@ def found_labels(columns: Sequence[tuple[Items, str]]) -> LabelSet:
     """The sorted labels that occur in some splits' label columns."""
     found: set[str] = set()
     for items, column in columns:
-        values = items.labels[column]
+        gold = items.gold[column]
         if (stray := items.stray_label(column)) is not None:
             raise HarnessError(
                 f"{items.place(stray)}: the row has too many cells, and no other row has its label "
-                f"{quoted(values[stray])}. Mend the row, or declare `labels` in the task file."
+                f"{quoted(items.labels[column][stray])}. Mend the row, or declare `labels` in the task file."
             )
-        found.update((v for n, v in enumerate(values) if n not in items.excluded) if items.excluded else values)
+        counts = np.bincount(np.delete(gold.rows, list(items.excluded)))
+        found.update(gold.values[n] for n in np.flatnonzero(counts))
     names = tuple(sorted(found - {""}))
     spellings: dict[str, str] = {}
     for name in names:
@@ -54,16 +55,17 @@ def found_labels(columns: Sequence[tuple[Items, str]]) -> LabelSet:
 
 def coded(items: Items, column: str, labels: LabelSet) -> Codes:
     """Every item's gold code. Only an excluded item may lack one."""
-    values = items.labels[column]
-    codes, _ = labels.encode(values)
+    gold = items.gold[column]
+    codes = labels.encode(gold.values)[0][gold.rows]
     faulty = codes < 0
     faulty[list(items.excluded)] = False
     if faulty.any():
         row = int(faulty.argmax())
+        value = gold.values[gold.rows[row]]
         rest = f" That goes for {counted(int((faulty & (codes == codes[row])).sum()), 'item')}."
         if codes[row] == UNKNOWN:
-            hint = suggestion(values[row], labels.names) or f" The labels are {listed(labels.names)}."
-            raise HarnessError(f"{items.label_place(row)}: unknown gold label {quoted(values[row])}.{hint}{rest}")
+            hint = suggestion(value, labels.names) or f" The labels are {listed(labels.names)}."
+            raise HarnessError(f"{items.label_place(row)}: unknown gold label {quoted(value)}.{hint}{rest}")
         raise HarnessError(f"{items.label_place(row)}: there is no gold label.{rest} Label them, or use `exclude`.")
     return np.maximum(codes, BLANK)
 

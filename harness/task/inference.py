@@ -6,9 +6,11 @@ from pathlib import Path
 from statistics import median
 
 from harness.formats.archives import read_only_file
+from harness.formats.cells import Cells
 from harness.formats.grid import Grid
 from harness.formats.headers import likeliest_grid, name_key
 from harness.problems import HarnessError, listed, quoted, suggestion
+from harness.task.keys import KeyIndex
 from harness.task.labels import as_number
 from harness.task.spec import Split
 
@@ -30,7 +32,8 @@ ID_NAMES = (
 TEXT_NAMES = ("text", "essay", "sentence", "tweet", "comment", "document", "content", "body", "review", "message")
 GOLD_NAMES = ("gold", "goldlabel", "truth", "groundtruth", "true", "truelabel", "ytrue", "actual", "reference")
 LABEL_NAMES = (*GOLD_NAMES, "label", "labels", "class", "l1", "nativelanguage", "target", "category", "y")
-GROUP_NAMES = ("group", "author", "authorid", "writer", "writerid", "speaker", "speakerid", "user", "userid")
+_PEOPLE = ("author", "writer", "learner", "student", "participant", "speaker", "user")
+GROUP_NAMES = ("group", *(person + suffix for person in _PEOPLE for suffix in ("", "id", "name")))
 
 _SAMPLE = 5_000
 
@@ -104,10 +107,16 @@ def infer_split(path: Path | str, name: str, *, label: str | None = None, sure: 
     return Split(name, str(path), columns=tuple(roles.get(column, column) for column in columns), comment=commented)
 
 
-def _profile(name: str, cells: list[str]) -> _Profile:
-    sample = cells[:_SAMPLE]
+def _profile(name: str, cells: Cells) -> _Profile:
+    sample = cells[:_SAMPLE].strings
     words = median(max(len(cell.split()), len(cell) / 40, _ideographs(cell) / 2) for cell in sample[:300] or [""])
-    return _Profile(name, len(set(sample)), len(set(cells)) == len(cells), words, len(sample))
+    return _Profile(
+        name,
+        len(set(sample)),
+        KeyIndex(cells).repeat() is None if len(set(sample)) == len(sample) else False,
+        words,
+        len(sample),
+    )
 
 
 def _ideographs(cell: str) -> int:
@@ -121,7 +130,7 @@ def _has_header(grid: Grid, file: str) -> bool:
     below = [column[1:_SAMPLE] for column in grid.columns]
     if grid.named:
         return True
-    if any(cell and cell in column for cell, column in zip(first, below, strict=False)) or len(grid) < 2:
+    if any(cell and cell in column.strings for cell, column in zip(first, below, strict=False)) or len(grid) < 2:
         return False
     known = {*ID_NAMES, *TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES}
     if known & set(map(name_key, first)):

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from harness.formats.cells import Cells, Rows
+from harness.formats.tables import Table
 from harness.problems import HarnessError, quoted
 from harness.task.apart import read_excluded, read_gold
 from harness.task.keys import KeyIndex
@@ -15,54 +17,88 @@ from harness.task.texts import TextIndex
 
 
 @dataclass(frozen=True)
+class LabelColumn:
+    """A column of gold as it was written: its different values, and which of them each item has."""
+
+    values: list[str]
+    rows: Rows
+
+
+@dataclass(frozen=True)
 class Items:
-    """All that a split's files say, private columns and gold included."""
+    """All that a split's files say, private columns and gold included. Lists of strings are made on first use."""
 
     split: Split
-    columns: dict[str, list[str]]
-    lines: Sequence[int]
-    id_column: str | None
+    table: Table
+    id_column: str | None  # None: items are matched by position
     text_column: str | None
-    ids: list[str] | None  # None: items are matched by position
-    texts: list[str] | None
-    groups: list[str] | None
-    slices: dict[str, list[str]]
-    labels: dict[str, list[str]]  # only the label columns that hold real gold
+    gold: dict[str, LabelColumn]  # only the label columns that hold real gold
     excluded: frozenset[int] = frozenset()
-    absent: tuple[str, ...] = ()  # text, group and slice columns that the task file names and the files lack
-    mended: frozenset[int] = frozenset()
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.table)
 
-    @cached_property
+    @property
+    def lines(self) -> Sequence[int]:
+        return self.table.lines
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        return self.table.columns
+
+    @property
+    def ids(self) -> list[str] | None:
+        return self.keys if self.id_column else None
+
+    @property
     def keys(self) -> list[str]:
         """The ids or, where there are none, the row numbers from 1."""
-        return self.ids or list(map(str, range(1, len(self) + 1)))
+        return self._keys.strings
+
+    @property
+    def texts(self) -> list[str] | None:
+        return self.table.cells[self.text_column].strings if self.text_column else None
+
+    @cached_property
+    def groups(self) -> list[str] | None:
+        return self._described(self.split.group)
+
+    @cached_property
+    def slices(self) -> dict[str, list[str]]:
+        return {name: cells for name in self.split.slices if (cells := self._described(name))}
+
+    @cached_property
+    def labels(self) -> dict[str, list[str]]:
+        """Each item's gold as it was written, by label column."""
+        return {name: list(map(own.values.__getitem__, own.rows.tolist())) for name, own in self.gold.items()}
+
+    @property
+    def absent(self) -> tuple[str, ...]:
+        """The text, group and slice columns that the task file names and the split lacks."""
+        named = (self.split.text, self.split.group, *self.split.slices)
+        return tuple(name for name in named if name and self.table.find(name) is None)
 
     @cached_property
     def index(self) -> KeyIndex:
         """The row of each key. Runs can be matched only to ids that are all there and all different."""
-        index = KeyIndex(self.keys)
-        if "" in index.exact:
-            raise HarnessError(f"{self.place(index.exact[''])}: the item has no id.")
-        if len(index.exact) < len(self):
-            first = next(n for n, key in enumerate(self.keys) if index.exact[key] != n)
-            again = self.lines[index.exact[self.keys[first]]]
+        index = KeyIndex(self._keys)
+        if not self._keys.sizes.all():
+            raise HarnessError(f"{self.place(int(self._keys.sizes.argmin()))}: the item has no id.")
+        if rows := index.repeat():
             raise HarnessError(
-                f"{self.place(first)}: the id {quoted(self.keys[first])} occurs again on line {again}. Give each item "
-                'its own id, or set id = "" in [data] to match runs by position.'
+                f"{self.place(rows[0])}: the id {quoted(self.keys[rows[0]])} occurs again on line "
+                f'{self.lines[rows[1]]}. Give each item its own id, or set id = "" in [data] to match runs by position.'
             )
         return index
 
     @cached_property
     def text_index(self) -> TextIndex:
-        return TextIndex(self.texts or [])
+        return TextIndex(self.table.cells[self.text_column] if self.text_column else Cells([]))
 
     def place(self, row: int) -> str:
         """Where an item is, for a message."""
         if self.split.pattern or self.split.xml:
-            return f"{self.split.path}/{self.columns['file'][row]}"
+            return f"{self.split.path}/{self.table.cells['file'][row]}"
         return f"{self.split.path}:{self.lines[row]}"
 
     def label_place(self, row: int) -> str:
@@ -71,11 +107,22 @@ class Items:
 
     def stray_label(self, column: str) -> int | None:
         """A row with too many cells whose label no other row has: its last cell is hardly a label."""
-        if not 0 < len(self.mended) < len(self) / 2:
+        mended = self.table.mended
+        if not 0 < len(mended) < len(self) / 2:
             return None
         values = self.labels[column]
         counts = Counter(values)
-        return next((n for n, line in enumerate(self.lines) if line in self.mended and counts[values[n]] == 1), None)
+        return next((n for n, line in enumerate(self.lines) if line in mended and counts[values[n]] == 1), None)
+
+    @cached_property
+    def _keys(self) -> Cells:
+        if self.id_column:
+            return self.table.cells[self.id_column].stripped()
+        return Cells(list(map(str, range(1, len(self) + 1))))
+
+    def _described(self, name: str | None) -> list[str] | None:
+        found = self.table.find(name) if name else None
+        return self.table.cells[found].stripped().strings if found else None
 
 
 def read_items(root: Path, split: Split, labels: Sequence[str] = ()) -> Items:
@@ -84,42 +131,27 @@ def read_items(root: Path, split: Split, labels: Sequence[str] = ()) -> Items:
     table = read_columns(root, split, labels)
     id_column = None if split.id == "" else table.find(split.id or "id")
     if split.id and id_column is None:
-        raise missing_column(split.id, table.columns, split)
+        raise missing_column(split.id, list(table.cells), split)
     text_column = None if split.text == "" else table.find(split.text or "text")
-    ids = list(map(str.strip, table.columns[id_column])) if id_column else None
 
     if split.gold:
-        for name in filter(None, map(table.find, labels)):  # placeholders, which the gold file overrules
-            del table.columns[name]
-        if (root / split.gold).exists():
-            apart = read_gold(root, split, table, labels)
-            table.columns.update({name: cells for name, cells in apart.items() if table.find(name) is None})
-
-    def cells(name: str | None) -> list[str] | None:
-        found = table.find(name) if name else None
-        return list(map(str.strip, table.columns[found])) if found else None
+        # The gold file overrules placeholders in the label columns, and fills columns that are missing or blank.
+        placeholders = set(map(table.find, labels))
+        kept = replace(table, given={name: cells for name, cells in table.cells.items() if name not in placeholders})
+        apart = read_gold(root, split, kept, labels) if (root / split.gold).exists() else {}
+        found = {name: kept.find(name) for name in apart}
+        more = {own or name: apart[name] for name, own in found.items() if not own or not kept.cells[own].sizes.any()}
+        table = replace(table, given=kept.cells | more)
 
     gold = {}
     for name in labels:
-        values = cells(name) or []
-        if split.rename:
-            values = [split.rename.get(value, value) for value in values]
-        # One label throughout, or none, is a blind file's placeholder.
-        if any(values) and (split.gold or values.count(values[0]) < len(values)):
-            gold[name] = values
-    has_exclusions = split.exclude is not None and (root / split.exclude).exists()
-    return Items(
-        split=split,
-        columns=table.columns,
-        lines=table.lines,
-        id_column=id_column,
-        text_column=text_column,
-        ids=ids,
-        texts=table.columns[text_column] if text_column else None,
-        groups=cells(split.group),
-        slices={name: found for name in split.slices if (found := cells(name))},
-        labels=gold,
-        excluded=read_excluded(root, split, ids, len(table)) if has_exclusions else frozenset(),
-        absent=tuple(name for name in (split.text, split.group, *split.slices) if name and table.find(name) is None),
-        mended=table.mended,
-    )
+        if own := table.find(name):
+            written, rows = table.cells[own].distinct()
+            values = [split.rename.get(value, value) for value in map(str.strip, written)]
+            # One label throughout, or none, is a blind file's placeholder.
+            if any(values) and (split.gold or len(set(values)) > 1):
+                gold[name] = LabelColumn(values, rows)
+    items = Items(split, table, id_column, text_column, gold)
+    if split.exclude is None or not (root / split.exclude).exists():
+        return items
+    return replace(items, excluded=read_excluded(root, split, items.ids, len(items)))

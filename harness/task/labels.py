@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from harness.formats.cells import as_cells
 from harness.scoring.metrics import Codes
 
 BLANK, UNKNOWN = -1, -2
@@ -47,11 +48,12 @@ class LabelSet:
 
     def encode(self, values: Sequence[str]) -> tuple[Codes, dict[str, int]]:
         """Each value's code, `BLANK` or `UNKNOWN`; and the same for each distinct value."""
+        distinct, rows = as_cells(values).distinct()
         meanings = {}
-        for value in set(values):
+        for value in distinct:
             code = self.match(value)
             meanings[value] = code if code is not None else UNKNOWN if value.strip() else BLANK
-        return np.fromiter(map(meanings.__getitem__, values), np.int32, len(values)), meanings
+        return np.array([meanings[value] for value in distinct], np.int32)[rows], meanings
 
     @cached_property
     def _exact(self) -> dict[str, int]:

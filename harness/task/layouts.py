@@ -2,9 +2,12 @@
 
 import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+
+import numpy as np
 
 from harness.formats.archives import is_clutter, read_only_file
 from harness.formats.headers import NoHeader
@@ -21,14 +24,14 @@ def read_columns(root: Path, split: Split, labels: Sequence[str] = ()) -> Table:
     """Every column of the split's rows: read, derived, filtered, and joined with the texts."""
     table = _item_files(root, split) if split.pattern or split.xml else _tables(root, split, [split.label, *labels])
     for name, template in split.derive.items():
-        table.columns[name] = _filled(template, table, split)
+        table = replace(table, given=table.cells | {name: _filled(template, table, split)})
     for name, values in split.where.items():
-        kept = [n for n, value in enumerate(column(table, name, split)) if value.strip() in values]
-        columns = {key: list(map(cells.__getitem__, kept)) for key, cells in table.columns.items()}
-        table = Table(columns, list(map(table.lines.__getitem__, kept)), table.mended)
+        kept = np.flatnonzero([value.strip() in values for value in column(table, name, split)])
+        columns = {key: cells[kept] for key, cells in table.cells.items()}
+        table = Table(columns, list(map(table.lines.__getitem__, kept.tolist())), table.mended)
     if split.text_file:
-        files = _filled(split.text_file, table, split)
-        table.columns[split.text or "text"] = [_file_text(root / file, file) for file in files]
+        texts = [_file_text(root / file, file) for file in _filled(split.text_file, table, split)]
+        table = replace(table, given=table.cells | {split.text or "text": texts})
     if not table:
         raise HarnessError(f"{split.path}: the split has no items{' that `where` keeps' if split.where else ''}.")
     return table
@@ -49,7 +52,7 @@ def column(table: Table, name: str, split: Split) -> list[str]:
     return table.columns[found]
 
 
-def missing_column(name: str, present: Sequence[str] | dict[str, list[str]], split: Split) -> HarnessError:
+def missing_column(name: str, present: Collection[str], split: Split) -> HarnessError:
     """The error for a column that the task file names and the split lacks."""
     hint = suggestion(name, present) or f" Its columns are {listed(present)}."
     return HarnessError(f"{split.path}: there is no column {quoted(name)}.{hint}")

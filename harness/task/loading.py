@@ -1,5 +1,6 @@
 """Reading `task.toml`."""
 
+import re
 import tomllib
 from collections import Counter
 from dataclasses import dataclass, fields, replace
@@ -32,7 +33,7 @@ def load_task(path: Path | str | None = None) -> Task:
     """Load a task file, or the one in a folder. Default: the nearest `task.toml` upwards."""
     file = _nearest() if path is None else Path(path)
     file = file / "task.toml" if file.is_dir() else file
-    text = read_source(file).text().replace("\r\n", "\n")
+    text = re.sub("\r\n?", "\n", read_source(file).text())
     try:
         task = _task(file.parent.resolve() / file.name, tomllib.loads(text))
         check_task(task)

@@ -83,7 +83,7 @@ class Task:
         items = self._read(split)
         for name in items.absent:  # a blind test set may lack a column; one that no split has is a typo
             if all(name in self._read(other).absent for other in self.splits):
-                raise missing_column(name, items.columns, items.split)
+                raise missing_column(name, list(items.columns), items.split)
         return items
 
     def labels(self, track: Track) -> LabelSet:
@@ -95,7 +95,7 @@ class Task:
             else:
                 names = [name for name in (track.split, *track.train) if name in self.splits]
                 columns = [(self.data(name), self.label_column(track, name)) for name in names]
-                if not (labelled := [(items, column) for items, column in columns if column in items.labels]):
+                if not (labelled := [(items, column) for items, column in columns if column in items.gold]):
                     raise HarnessError(
                         f"{self.splits[track.split].path}: there is no gold in a column {quoted(track.label)} (one "
                         "label throughout is a placeholder), so the labels are unknown. Declare `labels` in the task "
@@ -109,7 +109,7 @@ class Task:
     def gold(self, track: Track) -> Gold | None:
         """A track's gold, or None for a blind split."""
         items = self.data(track.split)
-        if track.label not in items.labels:
+        if track.label not in items.gold:
             return None
         if items.split.exclude and not (self.root / items.split.exclude).exists():
             raise HarnessError(f"{items.split.exclude}: no such file, though `exclude` names it.")
@@ -133,8 +133,8 @@ class Task:
             columns["text"] = items.texts
         track = self._track_of(split, label)
         column = self.label_column(track, split)
-        if gold or (gold is None and spec.public and (split == "train" or column in items.labels)):
-            if column not in items.labels:
+        if gold or (gold is None and spec.public and (split == "train" or column in items.gold)):
+            if column not in items.gold:
                 raise HarnessError(
                     f"{spec.gold or spec.path}: the split {quoted(split)} has no gold in a column {quoted(column)} "
                     f"(one label throughout is a placeholder). Its columns are {listed(items.columns)}."

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import compress, islice
-from operator import ne
+
+from harness.formats.cells import Cells, Rows
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -16,23 +16,45 @@ def essence(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", normal) or "".join(normal.split())
 
 
-def differing(echoes: Sequence[str], texts: Sequence[str], limit: int) -> list[int]:
-    """The first positions at which an echo is not the text. An empty echo says nothing. Cheap comparisons go first."""
-    unequal = compress(range(len(texts)), map(ne, echoes, texts))
-    spaced = (n for n in unequal if echoes[n].split() not in ([], texts[n].split()))
-    return list(islice((n for n in spaced if essence(echoes[n]) != essence(texts[n])), limit))
+def differing(echoes: Cells, texts: Cells, rows: Rows) -> Iterator[int]:
+    """The positions at which an echo is not the text of its row. An empty echo says nothing."""
+    unequal = echoes.unequal(texts, rows)
+    for n, echo, text in zip(unequal.tolist(), echoes[unequal], texts[rows[unequal]], strict=True):
+        spaced_only = echo.replace(" ", "") == text.replace(" ", "")  # the commonest difference, and the cheapest
+        if not spaced_only and echo.strip() and essence(echo) != essence(text):
+            yield n
 
 
 class TextIndex:
     """Whether a value is the text of some item."""
 
-    def __init__(self, texts: list[str]) -> None:
+    def __init__(self, texts: Cells) -> None:
         self.texts = texts
-        self.exact = set(texts)
+        self._known: dict[str, set[str]] = {}
 
     @cached_property
-    def _essences(self) -> set[str]:
-        return set(map(essence, self.texts))
+    def exact(self) -> set[str]:
+        return set(self.texts)
+
+    @cached_property
+    def _starts(self) -> dict[str, list[str]]:
+        """The texts by the start of their essence, which costs a fraction of all their essences."""
+        starts: dict[str, list[str]] = {}
+        for text in self.exact:
+            starts.setdefault(_start(text), []).append(text)
+        return starts
 
     def __contains__(self, value: str) -> bool:
-        return bool(value.strip()) and (value in self.exact or essence(value) in self._essences)
+        if value in self.exact or not value.strip():
+            return bool(value.strip())
+        return essence(value) in self._essences(_start(value))
+
+    def _essences(self, start: str) -> set[str]:
+        if start not in self._known:
+            self._known[start] = set(map(essence, self._starts.get(start, ())))
+        return self._known[start]
+
+
+def _start(text: str) -> str:
+    head = essence(text[:24])
+    return head[:10] if len(head) > 12 and head.isalnum() else essence(text)[:10]
