@@ -46,7 +46,8 @@ class SentenceEncoder(nn.Module):
             part.gather(0, text[offset:].index_select(0, best).view(len(lengths), -1))
             for offset, part in enumerate(table)
         ]
-        return sum(responses[1:], responses[0])
+        vectors: Tensor = sum(responses[1:], responses[0])
+        return vectors
 
 
 def _best_windows(table: Tensor, text: Tensor, starts: Codes, lengths: Codes) -> Tensor:

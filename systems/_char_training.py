@@ -108,8 +108,6 @@ def fit(
                 best = copy.deepcopy(trainer.average)
             if number - max(by_score, by_loss) >= settings.patience:  # the score alone stalls early on few items
                 break
-    if not all(weights.isfinite().all() for weights in best.parameters()):
-        raise harness.HarnessError("char-cnn: the training diverged. Lower learning_rate.")
     return best.cpu(), history
 
 

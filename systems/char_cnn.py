@@ -40,7 +40,7 @@ class CharCnn:
         for name in ("embedding", "filters", "hidden", "excerpt", "batch", "learning_rate", "epochs", "patience"):
             if (value := getattr(self, name)) is not None and value <= 0:
                 raise harness.HarnessError(f"char-cnn: {name} must be above 0, not {value}.")
-        for name in ("dropout", "holdout", "weight_decay"):
+        for name in ("dropout", "holdout", "learning_rate", "weight_decay"):
             if not 0 <= (value := getattr(self, name)) < 1:
                 raise harness.HarnessError(f"char-cnn: {name} must be at least 0 and under 1, not {value}.")
         if min(self.widths, default=0) < 1:

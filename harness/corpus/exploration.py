@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from harness.evaluation.display import percent
+from harness.evaluation.display import percent, rounded
 from harness.evaluation.results import notebook_html
 from harness.problems import counted
 
@@ -127,13 +127,16 @@ class Exploration:
         )
         source = " + ".join(self.explored)
         text = f"There are {counted(self.items, 'text')} in {source}, in {len(self.classes):,} classes{balance}."
-        if self.drift:
-            worst = max(self.drift, key=lambda drift: drift.divergence - (drift.divergence_by_chance or 0))
-            text += f" The furthest split is {worst.split}: " if len(self.drift) > 1 else f" In {worst.split}, "
-            text += f"{percent(worst.unseen)} of the words never occur in {source}"
-            chance = worst.unseen_by_chance
-            text += "." if chance is None else f", where chance would give {percent(chance)}."
-        return text
+        known = [(d.divergence / d.divergence_by_chance, d) for d in self.drift if d.divergence_by_chance]
+        if not known:
+            return text
+        times, worst = max(known, key=lambda pair: pair[0])
+        if times < 2:
+            return f"{text} No other split's vocabulary is even twice as far from it as chance would put it."
+        return (
+            f"{text} The vocabulary of {worst.split} has drifted {rounded(times, 0)} times as far as chance would take "
+            f"it, and {percent(worst.unseen)} of its words are new."
+        )
 
     def to_dataframe(self) -> "pd.DataFrame":
         """A row per class: its size, the median of each measure, and its distinctive words."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,14 +27,19 @@ class Labelled:
     lengths: Numbers
 
     def sample(self, words: int, seed: int) -> "Labelled":
-        """Random texts of about that many words in all, shared between the classes as evenly as their sizes allow."""
+        """Random texts of about that many words in all, drawn from each class in turn."""
         order = np.random.default_rng(seed).permutation(len(self.texts))
-        before = np.zeros(len(order))  # the words of a text's class that were drawn before it
+        turns = np.zeros(len(order))
         for own in (order[self.classes[order] == number] for number in np.unique(self.classes)):
-            before[own] = self.lengths[own].cumsum() - self.lengths[own]
-        order = np.argsort(before, kind="stable")
-        rows = np.sort(order[(self.lengths[order].cumsum() <= words) | (before[order] == 0)])
+            turns[own] = np.arange(len(own))
+        order = np.argsort(turns, kind="stable")
+        rows = np.sort(order[(self.lengths[order].cumsum() <= words) | (turns[order] == 0)])
         return Labelled(self.texts[rows], self.classes[rows], self.groups[rows], self.lengths[rows])
+
+    def weights(self, number: int) -> Numbers:
+        """What each text's words count for in a class's rates: no text, however long, outweighs the median one."""
+        lengths = np.maximum(self.lengths, 1)
+        return np.asarray(np.minimum(1, np.median(lengths) / lengths) * (self.classes == number))
 
 
 def annotations(corpus: Labelled, pipeline: str | Path) -> list[Annotation]:
@@ -48,19 +54,20 @@ def annotations(corpus: Labelled, pipeline: str | Path) -> list[Annotation]:
 
 def parts_of_speech(corpus: Labelled, found: Sequence[Annotation]) -> dict[int, dict[str, float]]:
     """For each class, each part's share of its tokens. Nothing if the pipeline gives none."""
-    counts: dict[int, Counter[str]] = {number: Counter() for number in corpus.classes.tolist()}
-    for number, annotation in zip(corpus.classes.tolist(), found, strict=True):
-        counts[number].update(annotation.parts_of_speech)
-    if not any(counts.values()):
-        return {}
-    return {number: {part: n / own.total() for part, n in own.most_common()} for number, own in counts.items()}
+    counts = Counts.of((own.parts_of_speech for own in found), corpus.groups)
+    tokens = counts.matrix.sum(axis=1)
+    return {
+        number: _rates(corpus, number, counts, tokens) for number in np.unique(corpus.classes).tolist() if tokens.any()
+    }
 
 
 def entities(corpus: Labelled, found: Sequence[Annotation]) -> dict[int, Mentions]:
     """For each class, its rate of each type of entity and its distinctive names. Nothing if there are none."""
     kinds = [[kind for _, kind in own.entities] for own in found]
-    names = [[text for text, kind in own.entities if kind not in _NO_NAMES] for own in found]
-    return _mentions(corpus, kinds, names, Counts.distinctive) if any(kinds) else {}
+    spellings = Counter(text for own in found for text, _ in own.entities)
+    usual = {text.casefold(): text for text, _ in reversed(spellings.most_common())}
+    names = [[usual[text.casefold()] for text, kind in own.entities if kind not in _NO_NAMES] for own in found]
+    return _mentions(corpus, kinds, names, partial(Counts.distinctive, lengths=corpus.lengths)) if any(kinds) else {}
 
 
 def foreign(corpus: Labelled, language: str | None) -> dict[int, Mentions]:
@@ -77,7 +84,13 @@ def _mentions(
     mentions = {}
     for number in np.unique(corpus.classes).tolist():
         own = corpus.classes == number
-        thousands = max(1, int(corpus.lengths[own].sum())) / 1000
-        rates = {kind: count / thousands for kind, count in by_kind.frequent(own, len(by_kind.terms)).items()}
+        rates = _rates(corpus, number, by_kind, corpus.lengths / 1000)
         mentions[number] = Mentions(sum(rates.values(), 0.0), rates, pick(by_term, own, ~own))
     return mentions
+
+
+def _rates(corpus: Labelled, number: int, counts: Counts, sizes: Numbers) -> dict[str, float]:
+    """A class's occurrences of each term per unit of size, highest first."""
+    weights = corpus.weights(number)
+    rates = weights @ counts.matrix / (weights @ sizes or 1)
+    return {counts.terms[at]: float(rates[at]) for at in np.argsort(-rates, kind="stable") if rates[at]}

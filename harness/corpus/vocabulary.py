@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import rel_entr
+from scipy.special import chdtri, rel_entr
 
 from harness.corpus.exploration import Drift, Term
 
@@ -17,7 +17,7 @@ Numbers = NDArray[Any]
 
 TERMS = 12  # in a list of distinctive or common ones
 FEWEST_GROUPS = 3  # that must use a distinctive term
-LEAST_G = 10.83  # p < 0.001
+ALPHA = 0.05  # roughly, the chance that a list of distinctive terms is not empty when the texts do not differ
 COMMON_WORDS = 1000  # that a divergence tells apart; the rest count as one
 
 
@@ -50,29 +50,34 @@ class Counts:
         members = sparse.csr_array((np.ones(len(rows)), (self.groups[rows], rows)), (self.groups.max() + 1, len(texts)))
         return np.bincount((members @ self.matrix).indices, minlength=len(self.terms))
 
-    def frequent(self, texts: Mask, count: int, allowed: Mask | bool = True) -> dict[str, int]:
+    def frequent(self, texts: Mask, count: int, allowed: Mask) -> dict[str, int]:
         """The allowed terms that occur most, with their occurrences."""
         totals = self.totals(texts)
         return {self.terms[column]: int(totals[column]) for column in _highest(totals * allowed, count)}
 
     def widespread(self, texts: Mask, others: Mask) -> list[Term]:
-        """The terms that most groups use."""
-        here, there = self.users(texts), self.users(others)
-        return self._terms(_highest(here, TERMS), here, there)
+        """The terms that most groups use, and of those the ones that occur most."""
+        here, there, totals = self.users(texts), self.users(others), self.totals(texts)
+        return self._terms(_highest(here + totals / (totals.sum() + 1), TERMS), here, there)
 
-    def distinctive(self, texts: Mask, others: Mask) -> list[Term]:
+    def distinctive(self, texts: Mask, others: Mask, lengths: Numbers | None = None) -> list[Term]:
         """The terms that are most surely commoner in some texts than in others, by their log-likelihood ratio.
 
-        A group counts once for a term, so one writer's habit is not taken for a class's.
+        A group counts once for a term, so one writer's habit is not taken for a class's. Where the terms are only a
+        few of the texts' words, the texts' `lengths` say how much room each side had for them.
         """
         here, there = self.users(texts), self.users(others)
-        if not here.any() or not there.any():
+        ours, theirs = int(here.sum()), int(there.sum())
+        if lengths is not None:
+            ours, theirs = max(ours, int(lengths[texts].sum())), max(theirs, int(lengths[others].sum()))
+        if not ours or not theirs:
             return []
-        table = np.array([here, there, here.sum() - here, there.sum() - there])
-        share, rate = here.sum() / (here.sum() + there.sum()), (here + there) / (here.sum() + there.sum())
-        expected = table.sum(axis=0) * np.array([r * s for r in (rate, 1 - rate) for s in (share, 1 - share)])
-        g = 2 * rel_entr(table, expected).sum(axis=0) * (here > expected[0])
-        return self._terms(_highest(g * (g >= LEAST_G) * (here >= FEWEST_GROUPS), TERMS), here, there)
+        rate = (here + there) / (ours + theirs)
+        expected = np.array([rate * ours, rate * theirs, (1 - rate) * ours, (1 - rate) * theirs])
+        g = 2 * rel_entr([here, there, ours - here, theirs - there], expected).sum(axis=0) * (here > expected[0])
+        tested = max(2, np.count_nonzero(here + there >= FEWEST_GROUPS))
+        sure = (g >= chdtri(1, ALPHA / tested)) & (here >= FEWEST_GROUPS)
+        return self._terms(_highest(g * sure, TERMS), here, there)
 
     def _terms(self, columns: Numbers, here: Numbers, there: Numbers) -> list[Term]:
         return [Term(self.terms[column], int(here[column]), int(there[column])) for column in columns]

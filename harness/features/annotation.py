@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -46,15 +46,20 @@ class _Annotator:
 
     nlp: "Language"
     known: dict[str, Annotation] = field(default_factory=dict)
+    partial: set[str] = field(default_factory=set)  # the known texts whose entities were not looked for
 
-    def __call__(self, texts: list[str]) -> list[Annotation]:
+    def __call__(self, texts: list[str], entities: bool) -> list[Annotation]:
         if sum(map(len, self.known)) > _REMEMBERED:
             self.known = {text: self.known[text] for text in texts if text in self.known}
-        pieces = ((piece, text) for text in dict.fromkeys(texts) if text not in self.known for piece in _pieces(text))
+            self.partial &= self.known.keys()
+        new = [text for text in dict.fromkeys(texts) if text not in self.known or (entities and text in self.partial)]
+        pieces = ((piece, text) for text in new for piece in _pieces(text))
+        docs = self.nlp.pipe(pieces, as_tuples=True, batch_size=32, disable=[] if entities else ["ner"])
         with threadpool_limits(1):  # so that no tag depends on the number of cores
-            for text, own in groupby(self.nlp.pipe(pieces, as_tuples=True, batch_size=32), key=lambda pair: pair[1]):
+            for text, own in groupby(docs, key=lambda pair: pair[1]):
                 self.known[text] = _annotation([doc for doc, _ in own])
-        return [self.known[text] for text in texts]
+                (self.partial.discard if entities else self.partial.add)(text)
+        return [self.known[text] if entities else replace(self.known[text], entities=()) for text in texts]
 
 
 def annotate(
@@ -66,7 +71,7 @@ def annotate(
     """
     source = find_pipeline(language, pipeline)
     saved = (source / "config.cfg").stat().st_mtime_ns if isinstance(source, Path) else 0
-    return _annotator(source, entities, saved)(list(texts))
+    return _annotator(source, saved)(list(texts), entities)
 
 
 def find_pipeline(language: str | None, pipeline: str | Path | None = None) -> str | Path:
@@ -94,14 +99,14 @@ def find_pipeline(language: str | None, pipeline: str | Path | None = None) -> s
 
 
 @lru_cache(maxsize=2)
-def _annotator(source: str | Path, entities: bool, saved: int) -> _Annotator:
+def _annotator(source: str | Path, saved: int) -> _Annotator:
     """`saved` only keys the cache, so that a folder is read again once it is rewritten."""
     import spacy
     from thinc.api import use_ops
 
     try:
         with use_ops("numpy", use_blis=False):  # NumPy's BLAS is the faster one
-            return _Annotator(spacy.load(source, exclude=["parser", "senter", *([] if entities else ["ner"])]))
+            return _Annotator(spacy.load(source, exclude=["parser", "senter"]))
     except (OSError, ValueError, ImportError) as error:
         raise HarnessError(f"{source}: spaCy cannot load this pipeline: {error}") from error
 

@@ -103,11 +103,12 @@ def _common_words(code: str) -> dict[str, float]:
 
 
 def _likeliest_languages(candidates: set[str], code: str) -> dict[str, str]:
+    from langcodes import Language
     from wordfreq import available_languages, get_frequency_dict
     from wordfreq.preprocess import preprocess_text
 
     own = get_frequency_dict(code)
-    here = {word: math.log10(own.get(preprocess_text(word, code), 1e-9)) + 9 for word in candidates}
+    here = {word: math.log10(own.get(preprocess_text(word, Language.get(code)), 1e-9)) + 9 for word in candidates}
     to_beat = {word: zipf + MARGIN for word, zipf in here.items() if zipf < RARE_HERE}
     origins = {}
     for other in sorted(available_languages("small").keys() - {code}):

@@ -58,14 +58,17 @@ def exploration_report(result: Exploration) -> Report:
 
 
 def _sizes(result: Exploration) -> Iterator[Block]:
-    counts = {"Items": [split.items for split in result.splits], "Words": [split.words for split in result.splits]}
-    groups = {f"Groups ({result.group})": [split.groups for split in result.splits]} if result.group else {}
-    columns = {**counts, **groups}
+    columns: dict[str, list[int | None]] = {
+        "Items": [split.items for split in result.splits],
+        "Words": [split.words for split in result.splits],
+    }
+    if result.group:
+        columns[f"Groups ({result.group})"] = [split.groups for split in result.splits]
     rows = [
         [
             Cell(split.name),
             *(cells.count(own[row]) for own in columns.values()),
-            Cell("not read" if split.classes is None else "public"),
+            Cell("not public" if split.classes is None else "public"),
         ]
         for row, split in enumerate(result.splits)
     ]
@@ -94,7 +97,7 @@ def _slice(result: Exploration, column: str, values: list[SliceSize], stem: str)
     named = [(Cell(shortened(value.value, 80) or "(blank)"), value) for value in values[:MOST_ROWS]]
     rows = [[name, *map(cells.count, value.splits.values())] for name, value in named]
     header = [Column(column), *_numbers(values[0].splits)]
-    note = f"A {column} that the training data lacks is one that systems must generalise to.{more}"
+    note = f"Systems cannot learn a value that has no training items.{more}"
     yield Table(f"explore-slice-{stem}", f"Items by {column}", header, rows, note)
     rows = [
         [
@@ -129,7 +132,8 @@ def _drift(result: Exploration) -> Iterator[Block]:
     ]
     note = (
         f"Unseen words never occur in {source}. Divergence (Jensen-Shannon, 0 to 1) compares the frequencies of common "
-        f"words. Chance is what a held-out part of {source} gives: well above it, expect scores below cross-validation's."
+        f"words. Chance is what a held-out part of {source} gives: far above it, "
+        "expect a lower score than in cross-validation."
     )
     if rows:
         yield Table(
@@ -139,10 +143,7 @@ def _drift(result: Exploration) -> Iterator[Block]:
 
 def _measures(result: Exploration) -> Iterator[Block]:
     shown, remark = _largest(result)
-    yield Text(
-        f"A box holds the middle half of a class's texts, with the median marked, and its line all but 5% at each end.{remark}",
-        "quiet",
-    )
+    yield Text(f"A box spans the quartiles and marks the median; its line spans 90% of the texts.{remark}", "quiet")
     for name, (title, axis, _) in MEASURES.items():
         svg, pdf = box_plot([p.title for p in shown], [p.measures[name] for p in shown], axis)
         yield Figure(f"explore-{name.replace('_', '-')}", title, svg, "svg", pdf=pdf, small=True)
@@ -158,7 +159,7 @@ def _measures(result: Exploration) -> Iterator[Block]:
 def _distinctive(result: Exploration) -> Table:
     rows = [[Cell(profile.title), _terms(profile.distinctive_words)] for profile in result.classes]
     once = f"each {result.group or 'text'} counting once for a word"
-    note = f"Surest first, by log-likelihood ratio against the other classes, {once}. Late ones may be chance."
+    note = f"Surest first, by log-likelihood ratio, with {once}. Those that chance could explain are left out."
     return Table(
         "explore-distinctive",
         "Words that a class uses more than the others",
@@ -195,7 +196,7 @@ def _entities(result: Exploration) -> Iterator[Block]:
     if found := [(profile.title, profile.entities) for profile in result.classes if profile.entities]:
         rows = [[Cell(title), cells.score(own.per_thousand, 1), _terms(own.terms)] for title, own in found]
         header = [Column("Class"), Column("Per 1,000 words", "number"), Column("Distinctive names", "prose")]
-        note = "Writers often name their own country and city, which a system learns in place of their language."
+        note = "A system can score by such names alone, as when writers name their own country."
         yield Table("explore-entities", "Names that a class uses more than the others", header, rows, note)
         kinds = [(title, own.kinds) for title, own in found]
         yield _rates("explore-entity-types", "Entities per 1,000 words, by type", kinds, _sampled(result))

@@ -1,49 +1,30 @@
 """Box plots and word clouds, as SVG whose text the browser sets, so that any script shows."""
 
-import io
 import unicodedata
-import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from types import SimpleNamespace
 
-import matplotlib.style
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 from matplotlib.font_manager import findfont, get_font
 from PIL import ImageFont
 from wordcloud import WordCloud
 
 from harness.corpus.exploration import Spread
+from harness.report.plotting import ACCENT, QUIET, RULE, WASH, plotted
 from harness.report.text import one_line, shortened
 
-INK, QUIET, RULE, ACCENT, WASH = "#1c2127", "#59626d", "#e0e4e8", "#17558f", "#c6ddf1"
 _FAMILY = "DejaVu Sans"  # which matplotlib ships
-_WIDTH, _HEIGHT = 320, 180
-
-_STYLE = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "harness",
-    "text.parse_math": False,
-    "font.size": 8,
-    "text.color": INK,
-    "axes.edgecolor": QUIET,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.spines.left": False,
-    "xtick.color": QUIET,
-    "ytick.left": False,
-}
+_WIDTH, _HEIGHT, _INSET = 320, 200, 8
 
 
 def box_plot(names: Sequence[str], spreads: Sequence[Spread], axis: str) -> tuple[bytes, bytes]:
     """A horizontal box for each name, as SVG and as PDF."""
     rows = range(len(names))
     lows, lower, medians, upper, highs = zip(*spreads, strict=True)
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(3.33, 0.6 + 0.22 * len(names)), layout="constrained")
-        axes = figure.subplots()
+
+    def draw(axes: Axes) -> None:
         axes.use_sticky_edges = False
         axes.hlines(rows, lows, highs, color=ACCENT, linewidth=0.8, zorder=1)
         axes.barh(
@@ -54,11 +35,8 @@ def box_plot(names: Sequence[str], spreads: Sequence[Spread], axis: str) -> tupl
         axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=axis, axisbelow=True)
         axes.locator_params(axis="x", nbins=5)
         axes.grid(axis="x", color=RULE, linewidth=0.6)
-        svg, pdf = io.BytesIO(), io.BytesIO()
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-        figure.set_layout_engine("none")
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return svg.getvalue(), pdf.getvalue()
+
+    return plotted(draw, 3.33, 0.6 + 0.22 * len(names))
 
 
 def word_cloud(counts: Mapping[str, int], seed: int) -> bytes:
@@ -67,22 +45,23 @@ def word_cloud(counts: Mapping[str, int], seed: int) -> bytes:
     stand_ins = [("".join(map(_stand_in, word)), count) for word, count in zip(words, counts.values(), strict=True)]
     cloud = WordCloud(
         findfont(_FAMILY),
-        _WIDTH,
-        _HEIGHT,
-        margin=4,
+        _WIDTH - 2 * _INSET,
+        _HEIGHT - 2 * _INSET,
+        margin=7,
         prefer_horizontal=1,
         min_font_size=8,
-        max_font_size=44,
+        max_font_size=38,
         random_state=seed,
     )
     # Two words may share a stand-in, so they cannot be the keys of a real mapping.
     layout = cloud.generate_from_frequencies(SimpleNamespace(items=lambda: stand_ins)).layout_ if words else []
-    texts = []
+    texts = [f'<rect width="100%" height="100%" rx="3" fill="none" stroke="{RULE}" stroke-width="2"/>']
     for rank, (word, ((stand_in, _), size, (top, left), _, _)) in enumerate(zip(words, layout, strict=False)):
         font = _font(size)
         x, y, _, _ = font.getbbox(stand_in, anchor="ls")
         texts.append(
-            f'<text x="{left - x}" y="{top - y}" font-size="{size}" fill="{ACCENT if rank < 10 else QUIET}" '
+            f'<text x="{_INSET + left - x}" y="{_INSET + top - y}" font-size="{size}" '
+            f'fill="{ACCENT if rank < 10 else QUIET}" '
             f'textLength="{font.getlength(stand_in):.0f}" lengthAdjust="spacingAndGlyphs">{escape(word)}</text>'
         )
     return (
