@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.corpus.evidence import agreement, encode
 from harness.formats.archives import is_clutter
 from harness.formats.headers import name_key
 from harness.formats.tables import Table
@@ -36,9 +37,15 @@ def describe(path: Path | str, name: str, roles: Roles, gold: Path | str | None 
     if gold is not None:
         split, roles = _with_gold(split, gold, roles.label), replace(roles, label=None)
     split = with_roles(split, table, roles)
-    topics = [column for column in table.columns if name_key(column) in TOPIC_NAMES]
-    taken = (split.id, split.text, split.label, split.group)
-    return replace(split, slices=tuple(column for column in topics if column not in taken))
+    taken = (split.id or "id", split.text or "text", split.label, split.group)
+    others = [column for column in table.columns if column not in taken]
+    topics = tuple(column for column in others if name_key(column) in TOPIC_NAMES)
+    if split.group is None and roles.group is None and (label := table.find(split.label)):
+        authors = (
+            name for name in others if name not in topics and _is_author(table.columns[name], table.columns[label])
+        )
+        split = replace(split, group=next(authors, None))
+    return replace(split, slices=topics)
 
 
 def describe_like(path: Path | str, name: str, model: Split, labels: LabelSet, gold: Path | str | None) -> Split:
@@ -136,6 +143,14 @@ def _repeated_ids_as_group(split: Split, table: Table) -> Split:
     if column is None or len(set(table.columns[column])) > 0.9 * len(table):
         return split
     return replace(split, id="", group=split.group or column)
+
+
+def _is_author(cells: list[str], labels: list[str]) -> bool:
+    """Whether a column, whatever it is called, has many short values that recur and each go with one label."""
+    distinct = len(set(cells))
+    if not 5 * len(set(labels)) <= distinct <= len(cells) - 10 or cells.count("") > len(cells) / 10:
+        return False
+    return max(map(len, cells)) < 100 and agreement(encode(cells), encode(labels)) >= 0.95
 
 
 def _holds(cells: list[str], labels: LabelSet) -> bool:

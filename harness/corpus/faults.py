@@ -6,8 +6,10 @@ from itertools import combinations
 
 from harness.corpus.duplicates import near_pairs, same_form
 from harness.corpus.findings import Finding
+from harness.formats.headers import name_key
 from harness.problems import counted, listed, quoted
 from harness.task.gold import coded
+from harness.task.inference import GROUP_NAMES
 from harness.task.items import Items
 from harness.task.labels import LabelSet
 
@@ -40,9 +42,10 @@ def overlaps(splits: Sequence[Items]) -> Iterator[Finding]:
         if ids := sorted({*(a.ids or ())} & {*(b.ids or ())} - {""}):
             message = f"{counted(len(ids), 'id')} also in {a.split.name}: {listed(ids, 3)}."
             yield Finding("shared-id", "note", b.split.name, a.split.name, len(ids), message)
-        if a.split.public and (groups := {*(a.groups or ())} & {*(b.groups or ())} - {""}):
-            count = sum(group in groups for group in b.groups or ())
-            what = f"{counted(len(groups), 'value')} of {quoted(b.split.group or '')} also in {a.split.name}"
+        column, own = _groups(b)
+        if a.split.public and (groups := {*_groups(a)[1]} & {*own} - {""}):
+            count = sum(group in groups for group in own)
+            what = f"{counted(len(groups), 'value')} of {quoted(column)} also in {a.split.name}"
             message = f"{what}: {listed(sorted(groups), 3)}. Systems can score by recognising them."
             yield Finding("shared-group", "note", b.split.name, a.split.name, count, message)
 
@@ -68,6 +71,13 @@ def repeated_texts(splits: Sequence[Items]) -> Iterator[Finding]:
                 more = "; ..." if len(found) > 3 else "."
                 message = f"{counted(len(found), 'text')} {words} in {splits[a].split.name}: {'; '.join(pairs)}{more}"
                 yield Finding(kind, "note", splits[b].split.name, splits[a].split.name, len(found), message)
+
+
+def _groups(items: Items) -> tuple[str, list[str]]:
+    """The group column or, where the task file names none, one that is called like an author's."""
+    if items.groups:
+        return items.split.group or "", items.groups
+    return next((pair for pair in items.columns.items() if name_key(pair[0]) in GROUP_NAMES), ("", []))
 
 
 def _places(items: Items, rows: Sequence[int]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomlkit
@@ -14,7 +15,7 @@ from harness.corpus.splitting import split
 from harness.corpus.taskfile import path_from, refuse_existing, write_new
 from harness.corpus.workspace import SplitSize, Workspace
 from harness.formats.sources import read_source
-from harness.output import digest
+from harness.output import digest, write_whole
 from harness.problems import HarnessError, counted, listed, quoted, suggestion
 from harness.progress import progress
 from harness.task.loading import load_task
@@ -89,17 +90,18 @@ def _download(recipe: _Recipe, url: str, root: Path) -> Path:
     refuse_existing(root, [name for name in present if digest((root / name).read_bytes()) != recipe.files[name]])
     if strays := [name for name in recipe.files if not (root / name).resolve().is_relative_to(root.resolve())]:
         raise HarnessError(f"the recipe's file {listed(strays)} is outside the corpus's folder.")
-    store = pooch.create(root, base_url=url, registry=recipe.files)
     pooch.get_logger().setLevel("WARNING")
-    with progress("Downloading", len(recipe.files)) as advance:
-        for name in recipe.files:
+    wanted = {name: f"{url.rstrip('/')}/{name}" for name in recipe.files if name not in present}
+    with TemporaryDirectory() as scratch, progress("Downloading", len(wanted)) as advance:
+        for name, address in wanted.items():
             try:
-                store.fetch(name)
+                fetched = pooch.retrieve(address, known_hash=recipe.files[name], path=scratch)
             except (OSError, ValueError) as error:  # requests' errors are OSErrors; a wrong hash is a ValueError
                 raise HarnessError(
-                    f"{store.get_url(name)}: the download failed: {error}\nRun the command again to go on, or get the "
-                    "files another way and name their folder with --from."
+                    f"{address}: the download failed: {error}\nRun the command again to go on, or get the files "
+                    "another way and name their folder with --from."
                 ) from None
+            write_whole(root / name, Path(fetched).read_bytes())
             advance()
     return root
 

@@ -116,6 +116,8 @@ def _with_labels_of(items: Items, known: LabelSet, remarks: list[str]) -> LabelS
     for value in new:
         if (usual := spellings.setdefault(folded(value), value)) != value:
             remarks.append(f"{where}: {quoted(value)} is read as {quoted(usual)}. If it is not, add it to `labels`.")
+    if not known.names and (lone := [value for value in spellings.values() if counts[value] == 1]):
+        remarks.append(f"{where}: only one item has the label {listed(lone)}. A slip in typing would be a class too.")
     names = tuple(sorted([*known.names, *spellings.values()]))
     return LabelSet(names, names)
 

@@ -10,7 +10,7 @@ from harness.corpus import evidence
 from harness.corpus.duplicates import same_form
 from harness.corpus.evidence import Codes, encode, firsts
 from harness.corpus.findings import Finding
-from harness.corpus.spelling import natural_order, parts, spelt_labels
+from harness.corpus.spelling import canonical, natural_order, parts, spelt_labels
 from harness.problems import counted, quoted
 from harness.task.labels import LabelSet
 
@@ -98,7 +98,7 @@ def _shared_groups(private: Released, column: str, known: Sequence[Released]) ->
     if not known:
         return
     values, gold, own = _pooled(private, column, known)
-    codes = encode(values)
+    codes = encode(canonical(values))
     cells = codes * (gold.max() + 1) + gold
     given = np.flatnonzero(np.isin(cells[own:], cells[:own]))
     # Groups that are numbered afresh in each split share names by accident, and then their labels disagree.

@@ -1,11 +1,13 @@
 """What a participant could read out of an id or another value: its words, its parts and its place in an order."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from harness.corpus.evidence import Codes
+from harness.task.keys import loose
 from harness.task.labels import LabelSet
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -13,6 +15,12 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NUMBER = re.compile(r"\d+")
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1, "last but one": -2, "last but two": -3}
 _ABBREVIATION = 3  # letters
+
+
+def canonical(names: Sequence[str]) -> list[str]:
+    """Names of groups or topics without the ways in which typing varies them: `Work.` is `work`, and `007` is `7`."""
+    forms = {name: loose(unicodedata.normalize("NFKC", name).rstrip(". ")) for name in set(names)}
+    return list(map(forms.__getitem__, names))
 
 
 def natural_order(values: Sequence[str]) -> Codes:

@@ -12,6 +12,7 @@ from harness.corpus.allocating import allocate, units_of
 from harness.corpus.describing import TOPIC_NAMES, Roles
 from harness.corpus.releasing import MAP, release
 from harness.corpus.selecting import Corpus, read_corpus, relabelled, require_known, surplus
+from harness.corpus.spelling import canonical
 from harness.corpus.taskfile import render_task, write_new
 from harness.corpus.workspace import SplitSize, Workspace
 from harness.formats.headers import name_key
@@ -48,11 +49,12 @@ def split(
     The topics in `hold_out` occur only in one more split, `test-topic`. `balance` keeps at most that many items of each
     class on each topic. `private/map.csv` says where every item of the corpus went, or why it was left out.
     """
+    slices, private, hold_out, drop, keep = map(_several, (slices, private, hold_out, drop, keep))
     out, shares = Path(out), _shares(sizes, bool(hold_out))
     roles = Roles(id, text, label, group, tuple(columns) if columns else None)
     whole = read_corpus(corpus, roles, [*([topic] if topic else []), *slices], private)
     labels, titles = relabelled(whole, rename or {}, drop, keep)
-    topics = _topics(whole, topic, hold_out)
+    topics, hold_out = _topics(whole, topic, hold_out)
     # With the seed alone, anyone could undo the shuffle and recover the corpus's order, which is often by label.
     chance = Random(digest(repr((seed, whole.labels, whole.texts)).encode()))
 
@@ -84,6 +86,10 @@ def split(
     return Workspace(out / "task.toml", sizes_made, (_grouping(whole), *remarks))
 
 
+def _several(names: Collection[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 def _shares(sizes: Sequence[float] | Mapping[str, float], holding_out: bool) -> dict[str, float]:
     named = dict(sizes) if isinstance(sizes, Mapping) else dict(zip(_NAMES.get(len(sizes), ()), sizes, strict=False))
     shares = {name: size for name, size in named.items() if size}
@@ -96,14 +102,15 @@ def _shares(sizes: Sequence[float] | Mapping[str, float], holding_out: bool) -> 
     return shares
 
 
-def _topics(corpus: Corpus, topic: str | None, hold_out: Collection[str]) -> list[str]:
+def _topics(corpus: Corpus, topic: str | None, hold_out: Collection[str]) -> tuple[list[str], set[str]]:
+    """Each item's topic and the held-out ones, in one spelling: another spelling must not slip into train."""
     slices = corpus.items.slices
     topic = topic or next((name for name in slices if name_key(name) in TOPIC_NAMES), None)
     if topic not in slices and (topic or hold_out):
         raise HarnessError("name the column of prompts or topics with --topic. It cannot also be the group.")
     topics = slices[topic] if topic else [""] * len(corpus.items)
     require_known(hold_out, topics, "--hold-out")
-    return topics
+    return canonical(topics), set(canonical(list(hold_out)))
 
 
 def _unusable(corpus: Corpus, labels: Sequence[str | None]) -> Iterator[tuple[int, str]]:
@@ -126,7 +133,7 @@ def _deal(
     chance: Random,
 ) -> dict[str, list[int]]:
     """Each split's rows. A held-out topic's items are kept only where their group is in the last split, or in none."""
-    groups = group_names(corpus.items) if corpus.items.groups else list(map(str, range(len(labels))))
+    groups = canonical([name or f"row {row}" for row, name in enumerate(group_names(corpus.items))])  # else ids
     found = units_of([groups[row] for row in rows], [corpus.texts[row] for row in rows]) if rows else []
     units = [[rows[at] for at in unit] for unit in found]
     seen = [[row for row in unit if topics[row] not in hold_out] for unit in units]

@@ -140,17 +140,25 @@ def test_a_slice_value_that_gives_away_one_class_is_a_leak(audited, train, held)
     assert list(audited()) == ["predicts:test:prompt"]
 
 
-def test_one_author_in_train_and_test_is_a_leak(audited, train, held):
-    held[5].update(author=train[0]["author"], label=train[0]["label"])
+@pytest.mark.parametrize("spell", [str, str.upper])
+def test_one_author_in_train_and_test_is_a_leak(audited, train, held, spell):
+    held[5].update(author=spell(train[0]["author"]), label=train[0]["label"])
     found = audited()
     assert list(found) == ["predicts:test:author"]
     assert found["predicts:test:author"].count == 1
-    assert train[0]["author"] in found["predicts:test:author"].message
+    assert held[5]["author"] in found["predicts:test:author"].message
 
 
 def test_a_shared_author_is_a_note_when_the_column_is_private(audited, train, held):
     held[5].update(author=train[0]["author"], label=train[0]["label"])
     assert {n: f.severity for n, f in audited('private = ["author"]').items()} == {"shared-group:test:train": "note"}
+
+
+def test_a_shared_author_is_a_note_when_no_group_is_declared(write, train, held):
+    held[5]["author"] = train[0]["author"]
+    task = '[splits]\ntrain.path = "train.csv"\ntest.path = "test.csv"'
+    result = harness.audit(write({"task.toml": task, "train.csv": table(train), "test.csv": table(held)}))
+    assert [finding.name for finding in result.findings] == ["shared-group:test:train"]
 
 
 def test_shared_groups_that_say_nothing_of_the_label_are_a_note(audited, train, held):

@@ -152,6 +152,11 @@ def test_a_rare_spelling_of_a_label_is_no_class_of_its_own(cli, write, tmp_path)
     check(tmp_path)
 
 
+def test_a_label_of_one_item_is_pointed_out(cli, write):
+    write({"train.csv": table([TRAIN[0] | {"label": "Hindy"}, *TRAIN[1:]]), "test.csv": table(TEST)})
+    assert 'only one item has the label "Hindy"' in cli("init", "--train", "train.csv", "--test", "test.csv").err
+
+
 def test_nothing_is_overwritten(cli, write, tmp_path):
     write({"train.csv": table(TRAIN), "test.csv": table(TEST), "systems/example.py": "# mine"})
     cli("init", "--train", "train.csv", "--test", "test.csv")

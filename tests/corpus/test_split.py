@@ -85,6 +85,17 @@ def test_a_held_out_prompt_is_unseen_and_so_are_its_authors(cli, corpus, tmp_pat
     assert harness.audit(tmp_path).findings == ()
 
 
+def test_other_spellings_of_an_author_or_a_held_out_prompt_do_not_slip_through(write, tmp_path):
+    rows = essays(120)
+    for row in rows[::2]:
+        row.update(author=row["author"].upper(), prompt=row["prompt"].title() + ".")
+    harness.split(write({"corpus.csv": table(rows)}) / "corpus.csv", tmp_path, hold_out="work")
+    assert set(splits_of(tmp_path)["test-topic"].prompt) == {"work", "Work."}
+    back = [row for row in read(tmp_path / "private/map.csv") if row["split"]]
+    homes = {(row["original_group"].lower(), row["split"].partition("-")[0]) for row in back}
+    assert len(homes) == 120
+
+
 def test_labels_are_renamed_merged_and_dropped(cli, corpus, tmp_path):
     totals = Counter(row["label"] for row in corpus)
     cli("split", "corpus.csv", "--out", "a", "--rename", "Hindi=Asian", "--rename", "Korean=Asian")
@@ -125,6 +136,14 @@ def test_an_id_column_that_is_the_writer_is_taken_for_the_group(write, tmp_path)
     back = read(tmp_path / "task/private/map.csv")
     assert len({(row["original_group"], row["split"]) for row in back}) == 60
     assert sum(map(len, splits_of(tmp_path / "task").values())) == 120
+
+
+def test_an_author_column_is_recognised_under_any_name(cli, write, tmp_path):
+    rows = [{"id": r["id"], "Verfasser": r["author"], "Ort": r["prompt"]} | r for r in essays(60)]
+    write({"corpus.csv": table(rows, ["id", "Ort", "Verfasser", "label", "text"])})
+    assert 'the same "Verfasser" were kept together' in cli("split", "corpus.csv").err
+    assert len({(row["original_group"], row["split"]) for row in read(tmp_path / "private/map.csv")}) == 60
+    assert "split one by one" in cli("split", "corpus.csv", "--group", "", "--out", "loose").err
 
 
 def test_a_folder_per_label_is_a_corpus(cli, write, tmp_path):
