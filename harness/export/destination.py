@@ -6,6 +6,7 @@ from pathlib import Path
 from harness.formats.writing import render_zip
 from harness.output import publish, write_output
 from harness.problems import HarnessError
+from harness.submission.arrivals import own_files
 from harness.task.task import Task
 
 
@@ -14,8 +15,10 @@ def deliver(task: Task, files: Mapping[str, bytes], out: Path | str, *, force: b
     out = Path(out)
     if out.suffix.lower() == ".zip":
         write_output(out, render_zip(files), force=force)
-    elif task.root.is_relative_to(out.resolve()):
-        raise HarnessError(f"{out}: this folder holds the task's own files, gold included. Export to a new folder.")
+    elif any(file.is_relative_to(out.resolve()) for file in own_files(task)):
+        raise HarnessError(
+            f"{out}: this folder holds the task's own files. Export to a folder of its own."
+        )
     elif out.is_file():
         raise HarnessError(f"{out}: this is a file. Name a folder, or a file that ends in .zip.")
     else:

@@ -12,7 +12,8 @@ _HEAD = """<!doctype html>
 <style>
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff; margin: 1.5rem }
 table { border-collapse: collapse; border-block: 2px solid; font-variant-numeric: tabular-nums; margin: 1rem 0 .4rem }
-th, td { padding: .2rem .7rem; text-align: right } th:first-child { text-align: left } thead { border-bottom: 1px solid }
+th, td { padding: .2rem .7rem; text-align: right }
+th:first-child { text-align: left } thead { border-bottom: 1px solid }
 tbody th { font-weight: normal } p { color: #555; margin: 0 0 2rem }
 </style>
 """

@@ -10,7 +10,7 @@ from harness.evaluation.judging import no_gold
 from harness.export.destination import deliver
 from harness.export.leaks import refuse_leaks
 from harness.export.release import released_columns
-from harness.formats.writing import render_table
+from harness.formats.writing import Columns, render_table
 from harness.problems import HarnessError, listed, quoted
 from harness.task.gold import Gold
 from harness.task.loading import as_task
@@ -52,7 +52,7 @@ def export_kaggle(
     if not set(_USAGES) <= set(usages):
         raise HarnessError(f"the split {quoted(chosen.split)} has too few items or groups to divide in two.")
     ids = {key: items.index.keys}
-    files = {
+    files: dict[str, Columns] = {
         "solution.csv": ids | {chosen.label: targets, "Usage": usages},
         "sample_submission.csv": ids | {chosen.label: [names[0]] * len(items)},
         "test.csv": {**ids, **columns},

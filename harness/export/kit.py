@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from harness.export.destination import deliver, stage
 from harness.export.leaks import refuse_leaks
 from harness.export.pages import render_page
-from harness.export.release import release
+from harness.export.release import release, released_columns
 from harness.export.samples import members, sample_packages
 from harness.problems import HarnessError, listed
 from harness.submission import manifest
@@ -48,14 +48,21 @@ def kit_files(task: Task, accept: Collection[str]) -> dict[str, bytes]:
         files[f"sample/{name}"] = package
     with TemporaryDirectory() as scratch:
         kit = load_task(stage(Path(scratch), files))
-        runs = check(kit, [kit.root / "sample" / name for name in packages]).runs
-        if refused := [name for name in kit.tracks if not any(run.valid and run.track == name for run in runs)]:
-            problems = [problem.located(run.file) for run in runs for problem in run.problems]
-            heading = f"{task.file}: a package made as [submission] asks would not be accepted for {listed(refused)}."
-            raise HarnessError("\n".join([f"{heading} Put {{track}} in its `name`, or keep the manifest.", *problems]))
+        _try_out(task, kit, [kit.root / "sample" / name for name in packages])
         samples = sorted(name for name in files if name.startswith("sample/"))
         # The instructions are written from the kit, which has nothing private to tell.
         return files | {"README.md": render_page("readme", kit, samples=samples)}
+
+
+def _try_out(task: Task, kit: Task, samples: list[Path]) -> None:
+    for name, split in task.splits.items():
+        if released_columns(kit.data(name)) != released_columns(task.data(name)):
+            raise HarnessError(f"{split.path}: its columns would read differently in the kit. Give them plainer names.")
+    runs = check(kit, samples).runs
+    if refused := [name for name in kit.tracks if not any(run.valid and run.track == name for run in runs)]:
+        problems = [problem.located(run.file) for run in runs for problem in run.problems]
+        heading = f"{task.file}: a package made as [submission] asks would not be accepted for {listed(refused)}."
+        raise HarnessError("\n".join([f"{heading} Put {{track}} in its `name`, or keep the manifest.", *problems]))
 
 
 def _without(task: Task, withheld: Collection[str]) -> Task:

@@ -3,7 +3,7 @@
 Everything is copied by an explicit list, so a key that `Split` gains later stays private until it is added here.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -12,7 +12,7 @@ import tomlkit
 
 from harness.formats.sources import Source
 from harness.formats.tables import read_table
-from harness.formats.writing import EXTENSIONS, render_table
+from harness.formats.writing import EXTENSIONS, Columns, render_table
 from harness.problems import HarnessError, quoted
 from harness.report.text import slugs
 from harness.scoring.metrics import Metric
@@ -24,7 +24,6 @@ from harness.task.loading import FORMAT
 from harness.task.spec import Ranking, Split, Submission, Track
 from harness.task.task import Task
 
-Columns = Mapping[str, Sequence[str]]
 Toml = dict[str, Any]
 
 
@@ -43,10 +42,9 @@ def release(task: Task, *, folder: str = "data/", gold: Collection[str] = ()) ->
 def released_columns(items: Items) -> dict[str, Sequence[str]]:
     """The id, the text, and the group and slices that are not private."""
     split = items.split
-    described = {split.group: items.groups, **items.slices}
-    columns = {items.id_column: items.ids, items.text_column: items.texts}
-    columns |= {name: cells for name, cells in described.items() if name not in split.private}
-    return {name: cells for name, cells in columns.items() if name and cells}
+    described = [pair for pair in ((split.group, items.groups), *items.slices.items()) if pair[0] not in split.private]
+    columns = [(items.id_column, items.ids), (items.text_column, items.texts), *described]
+    return {name: cells for name, cells in columns if name and cells}
 
 
 def _split(task: Task, items: Items, stem: str, files: dict[str, bytes], *, with_gold: bool) -> Split:
@@ -98,7 +96,8 @@ def _add_table(files: dict[str, bytes], stem: str, columns: Columns, items: Item
     for table in filter(None, (columns, {**_filler(items), **columns})):
         if comment and any(cell.startswith(comment) for cell in next(iter(table.values()))):
             continue
-        for format in ("csv", "jsonl"):
+        # As CSV, a lone column of running text looks like several, to people's tools and to ours.
+        for format in ("jsonl",) if list(table) == [text] else ("csv", "jsonl"):
             source = Source(stem + EXTENSIONS[format], render_table(table, format))
             with suppress(HarnessError):
                 if read_table(source, wanted=list(table), text=text, comment=comment).columns == table:

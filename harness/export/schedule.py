@@ -63,7 +63,7 @@ def _moment(task: Task, phase: Phase, value: datetime | date | str, hour: time) 
             value = date.fromisoformat(value) if len(value) <= len("2027-03-01") else datetime.fromisoformat(value)
         except ValueError:
             raise _fault(
-                task, phase, f"has the date {quoted(value)}. Write 2027-03-01 or 2027-03-01T12:00:00Z."
+                task, phase, f"has the date {quoted(str(value))}. Write 2027-03-01 or 2027-03-01T12:00:00Z."
             ) from None
     moment = value if isinstance(value, datetime) else datetime.combine(value, hour)
     return moment.replace(microsecond=0, tzinfo=moment.tzinfo or UTC).astimezone(UTC)

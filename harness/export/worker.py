@@ -49,8 +49,8 @@ def main() -> None:
         "detailed_results.html": results_page(sheet, figures, scores),
     }.items():
         (output / name).write_bytes(text.encode())
-    for key, value in figures.items():
-        _log(f"{key}: {rounded(value, DIGITS)}")
+    # The log is shown live, even of an upload that the platform goes on to fail, so it has no figure.
+    _log("Scored. The figures are on the leaderboard and in the detailed results.")
 
 
 def _accepted(task: Task, sheet: Scoresheet, upload: Path) -> dict[str, Run]:
