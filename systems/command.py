@@ -65,7 +65,7 @@ class Command:
         elif self.format == "csv":
             items.to_csv(path, index=False, lineterminator="\r\n")
         else:
-            rows = [items.columns, *items.itertuples(index=False)]
+            rows = [list(items.columns), *items.to_numpy().tolist()]
             lines = ["\t".join(re.sub(r"[^\S ]", " ", str(cell)) for cell in row) + "\n" for row in rows]
             path.write_bytes("".join(lines).encode())
         return path

@@ -50,7 +50,7 @@ class Ensemble:
 
     def _majority(self, items: pd.DataFrame) -> Any:
         """Shares of the votes. Tied leaders divide their votes by mean probability."""
-        votes = sum(self._votes(member, items) for member in self.trained)
+        votes: Any = sum(self._votes(member, items) for member in self.trained)
         leaders = votes == votes.max(axis=1, keepdims=True)
         if (tied := leaders.sum(axis=1) > 1).any():
             support = (self._beliefs(self.trained, items[tied]).mean(axis=1) + 1e-12) * leaders[tied]

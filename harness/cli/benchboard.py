@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,7 @@ def show_experiment(result: Experiment) -> None:
     runs = result.runs
     metrics = [run.result.scores.metric.heading if run.result.scores else None for run in runs]
     heading = next(iter(named)) if len(named := set(metrics) - {None}) == 1 else None
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "System": [run.system for run in runs],
         "Seed": [run.seed if result.over_seeds else None for run in runs],
         "Track": [run.result.track for run in runs],

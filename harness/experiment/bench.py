@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -83,7 +84,7 @@ class Bench:
         chosen: dict[str, Choice] = {}
         for system in asked:
             try:
-                choice = choose(system, self.sources, lambda: self.catalogue)
+                choice = choose(system, lambda: self.catalogue)
                 chosen.setdefault(choice.key, choice)
             except BrokenSystemError as error:
                 self.fail(system if isinstance(system, str) else plugin_of(system).name, str(error))
@@ -181,7 +182,7 @@ def open_bench(task: Task | str | Path | None, options: Options) -> Iterator[Ben
         warm_up()
     task = as_task(task)
     bench = Bench(task, workspace_sources(task), options, Checkpoints(task.root / STATE / "resume"))
-    with mounted(bench.sources):
+    with mounted(bench.sources), redirect_stdout(sys.stderr):  # a plugin's prints are no part of the results
         yield bench
     if not bench.failures:
         bench.checkpoints.clear()

@@ -133,14 +133,14 @@ class Choice:
     def key(self) -> str:
         """Equal for two choices only if they have the same code and settings."""
         cls = self.plugin.cls
+        file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+        code = Path(file).read_bytes() if file and Path(file).is_file() else b""
         if self.is_plain and self.plugin.origin != "Python":
-            file = getattr(sys.modules.get(cls.__module__), "__file__", None)
-            code = digest(Path(file).read_bytes()) if file and Path(file).is_file() else ""
-            return digest(repr((self.plugin.name, cls.__module__, code, self.settings)).encode())
+            return digest(code + repr((self.plugin.name, cls.__module__, self.settings)).encode())
         import cloudpickle
 
         try:
-            return digest(cloudpickle.dumps(self.instance))
+            return digest(code + cloudpickle.dumps(self.instance))
         except Exception as error:
             raise BrokenSystemError(
                 f"It cannot be sent to a worker process ({error}). Open files and connections in `train`."

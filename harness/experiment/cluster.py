@@ -1,7 +1,9 @@
 """Orders sent to a Dask cluster, whose workers do each in a process of its own, as this machine would."""
 
 import shutil
+import time
 import uuid
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from harness.experiment.processes import Died
 from harness.experiment.scheduling import Finished, run_here
 from harness.experiment.working import Order, Outcome
 from harness.problems import HarnessError
@@ -22,22 +25,23 @@ def run_on_cluster(orders: Sequence[Order], scheduler: object, *, timeout: float
 
     futures: dict[Any, int] = {}
     try:
-        for position, order in enumerate(orders):
-            futures[client.submit(_do, order, command, timeout, VERSION, key=f"{command}-{position}")] = position
-        for future in as_completed(list(futures)):  # type: ignore[no-untyped-call]
-            if future not in futures:
+        with warnings.catch_warnings():
+            # The items travel inside their order: data scattered beforehand would be lost with a worker.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            for position, order in enumerate(orders):
+                futures[client.submit(_do, order, command, timeout, VERSION, key=f"{command}-{position}")] = position
+        for future in as_completed(list(futures), loop=client.loop):  # type: ignore[no-untyped-call]
+            if (done := futures.pop(future, None)) is None:
                 continue
-            position = futures.pop(future)
             try:
                 result = future.result()
             except Exception as error:
                 result = f"The cluster could not run it ({type(error).__name__}: {error})."
-            if isinstance(result, str) and (
-                doomed := [f for f, p in futures.items() if orders[p].name == orders[position].name]
-            ):
+            if isinstance(result, str):
+                doomed = [other for other, place in futures.items() if orders[place].name == orders[done].name]
                 client.cancel(doomed)
                 futures = {other: place for other, place in futures.items() if other not in doomed}
-            yield position, result
+            yield done, result
     finally:
         with suppress(Exception):  # the scheduler may be gone
             client.cancel(list(futures))
@@ -71,7 +75,11 @@ def _do(order: Order, command: str, timeout: float | None, version: str) -> Outc
     # Dask runs as many orders at once as a worker has threads. PyTorch keeps its number, on which its sums depend.
     threads = order.context.threads if order.alone else 1
     order = replace(order, context=replace(order.context, threads=min(threads, joblib.cpu_count())))
-    [(_, result)] = run_here([order], Path(worker.local_directory) / command, jobs=1, timeout=timeout, tidy=False)
+    for _ in range(2):  # a process is also killed when its worker is, and that is not its system's fault
+        [(_, result)] = run_here([order], Path(worker.local_directory) / command, jobs=1, timeout=timeout, tidy=False)
+        if not isinstance(result, Died):
+            break
+        time.sleep(1)
     return result
 
 

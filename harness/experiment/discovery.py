@@ -106,12 +106,10 @@ def discover(sources: Sources | None) -> Catalogue:
     return Catalogue(tuple(found.values()), tuple(broken))
 
 
-def choose(system: object, sources: Sources | None, catalogue: Callable[[], Catalogue] | None = None) -> Choice:
+def choose(system: object, catalogue: Callable[[], Catalogue]) -> Choice:
     """What a user asked for: `NAME:KEY=VALUE`, an instance, a class or a scikit-learn pipeline."""
-    if isinstance(system, Choice):
-        return system
     name, settings = read_spec(system) if isinstance(system, str) else (None, {})
-    plugin = plugin_of(system) if name is None else (catalogue() if catalogue else discover(sources)).find(name)
+    plugin = plugin_of(system) if name is None else catalogue().find(name)
     if plugin.obstacle:
         raise BrokenSystemError(plugin.obstacle)
     return Choice(plugin, system) if isinstance(system, plugin.cls) else plugin.choice(settings)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from harness.experiment.plugin import Context
 from harness.experiment.training import items_digest
-from harness.formats.tables import name_key
+from harness.formats.headers import name_key
 from harness.output import digest
 from harness.problems import HarnessError, listed, quoted
 from harness.task.gold import group_names

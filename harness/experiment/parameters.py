@@ -124,15 +124,22 @@ def _unwrapped(text: str, brackets: str, separator: str) -> str:
     return text[1:-1] if wrapped and _is_split(text[1:-1], separator) and not _is_split(text, separator) else text
 
 
+def _parts(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    """An annotation's kind and arguments. An Enum is read as a Literal of its members."""
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return Literal, tuple(annotation)
+    return get_origin(annotation) or annotation, get_args(annotation)
+
+
 def _convert(text: str, annotation: Any) -> Any:
-    origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
+    origin, arguments = _parts(annotation)
     if origin in (Union, types.UnionType):
         for option in sorted(arguments, key=lambda option: (option is str, option is float)):  # the lenient ones last
             with suppress(ValueError, KeyError):
                 return _convert(text, option)
         raise ValueError(text)
-    if origin is Literal or (isinstance(origin, type) and issubclass(origin, Enum)):
-        choices = {write_value(choice): choice for choice in arguments or origin}
+    if origin is Literal:
+        choices = {write_value(choice): choice for choice in arguments}
         return choices[text if text in choices else text.lower()]
     if origin in (tuple, list, Sequence):
         return _convert_several(text, origin, arguments)
@@ -160,11 +167,11 @@ def _convert_several(text: str, origin: Any, arguments: tuple[Any, ...]) -> Any:
 
 
 def _kind(annotation: Any) -> str:
-    origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
+    origin, arguments = _parts(annotation)
     if origin in (Union, types.UnionType):
         return " or ".join(map(_kind, arguments))
-    if origin is Literal or (isinstance(origin, type) and issubclass(origin, Enum)):
-        return "one of " + ", ".join(map(write_value, arguments or origin))
+    if origin is Literal:
+        return "one of " + ", ".join(map(write_value, arguments))
     if origin in (tuple, list, Sequence):
         count = len(arguments) if origin is tuple and arguments and arguments[-1] is not ... else "several"
         each = f", each {_kind(arguments[0])}" if arguments and arguments[0] not in (str, Any, object) else ""

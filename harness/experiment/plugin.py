@@ -91,10 +91,12 @@ class Context:
 
     def train(self, system: object, items: pd.DataFrame) -> Any:
         """Another system, by `NAME:KEY=VALUE` or as an instance, trained on these items."""
-        from harness.experiment.discovery import choose
+        from harness.experiment.discovery import choose, discover
         from harness.experiment.training import trained
 
-        return trained(choose(system, self.session.sources), items, self)
+        session = self.session
+        choice = choose(system, lambda: session.remembered("catalogue", lambda: discover(session.sources)))
+        return trained(choice, items, self)
 
     def shared(self, key: object, compute: Callable[[], T]) -> T:
         """`compute()`, done once for all systems of a command that train on the same items and give an equal key.

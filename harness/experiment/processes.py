@@ -28,6 +28,10 @@ _PRELOADED = ["harness.experiment.working", "sklearn.feature_extraction.text", "
 _STARTING = threading.Lock()
 
 
+class Died(str):
+    """The message for a process that ended without an answer."""
+
+
 def warm_up() -> Any:
     """Give the way to start workers, and let their imports begin while the caller reads the task."""
     if sys.platform == "linux":
@@ -65,7 +69,7 @@ class Worker:
             if self._process.is_alive() or self.connection.poll():
                 return None
         self._process.join(5)
-        return "done", _cause_of_death(self._process.exitcode)
+        return "done", Died(_cause_of_death(self._process.exitcode))
 
     def stop(self) -> None:
         """End the process and all that it started."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from harness.experiment.choices import Choice, Plugin
 from harness.experiment.discovery import BUNDLED, Catalogue
@@ -46,8 +46,10 @@ def is_self_contained(choice: Choice, plugins: Iterable[Plugin]) -> bool:
 
 
 def code_digest(choice: Choice, plugins: list[Plugin], sources: Sources) -> str:
-    """Changes with a system's settings, its code, and any file that a setting names, such as a command's script."""
-    words = [word for value in choice.settings.values() for word in [str(value), *re.split(r"[\s'\"=]+", str(value))]]
+    """Changes with a system's settings, its code, the file of a `Path` setting, or a command line's script."""
+    words = [str(value) for value in choice.settings.values() if isinstance(value, PurePath)]
+    if any(plugin.name == "command" for plugin in plugins):
+        words += re.split(r"[\s'\"=,\[\]]+", choice.spec)
     files = []
     for word in dict.fromkeys(words):
         with suppress(OSError, ValueError):

@@ -170,7 +170,7 @@ def _write(
             result = _scored(task, path, task.track(name))
             if not result.valid:
                 bench.fail(entry.choice.spec, f"Its run {result.file} is not valid: {result.problems[0].message}")
-            seconds, expected = outcomes[lessons[name]].seconds, record.cv and record.cv.score
+            seconds, expected = outcomes[lessons[name]].seconds, record.cv.score if record.cv else None
             seed = lessons[name].training.context.seed
             runs.append(SystemRun(entry.choice.spec, seed, path, result, seconds, expected, saved.get(lessons[name])))
     return runs

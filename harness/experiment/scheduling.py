@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
+from typing import cast
 
 from harness.experiment.processes import Worker
 from harness.experiment.working import Order, Outcome
@@ -84,7 +85,7 @@ def _result(
     while True:
         kind, value = worker.receive() or (None, None)
         if kind == "done":
-            return value if isinstance(value, Outcome) else str(value)
+            return cast(Outcome | str, value)
         if kind == "status":
             state.since = state.since or time.monotonic()
             report(f"{order.name} {value}".strip())

@@ -34,6 +34,12 @@ class Session:
         """The session of one more training."""
         return replace(self, scope=scope, outside_data=False, _scratch=None)
 
+    def remembered(self, name: str, compute: Callable[[], Any]) -> Any:
+        """A value that this process computes once for its job."""
+        if name not in self._memory:
+            self._memory[name] = compute()
+        return self._memory[name]
+
     def scratch(self) -> Path:
         """A folder that lasts as long as others may use the system that was trained with it."""
         if self._scratch is None:
@@ -47,10 +53,8 @@ class Session:
         import joblib
 
         name = joblib.hash((self.scope, _canonical(key)))
-        if name in self._memory:
-            return self._memory[name]
         if self.store is None:
-            return self._memory.setdefault(name, compute()) if keep else compute()
+            return self.remembered(name, compute) if keep else compute()
 
         import cloudpickle
         from filelock import FileLock
@@ -76,5 +80,5 @@ class Session:
 def _canonical(key: object) -> object:
     """A key whose pickle depends on its value alone, not on which of its parts are the same object."""
     if isinstance(key, dict):
-        return ["dict", *sorted(([repr(name), _canonical(value)] for name, value in key.items()), key=lambda e: e[0])]
+        return {repr(name): _canonical(value) for name, value in key.items()}
     return [_canonical(part) for part in key] if isinstance(key, tuple | list) else key

@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from harness.formats.archives import read_only_file
+from harness.formats.headers import name_key
 from harness.formats.sources import Source
-from harness.formats.tables import Table, name_key, read_table
+from harness.formats.tables import Table, read_table
 from harness.problems import HarnessError, listed, quoted
 from harness.task.inference import infer_split
 from harness.task.layouts import read_columns

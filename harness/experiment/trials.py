@@ -1,6 +1,7 @@
 """Judging systems on held-out items: the step that `cv` and `tune` share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 
 from harness.evaluation.single import score
@@ -8,10 +9,9 @@ from harness.experiment.bench import Bench, Job
 from harness.experiment.choices import Choice
 from harness.experiment.folds import Fold, Part
 from harness.experiment.material import Training
-from harness.experiment.measuring import score_labels
+from harness.experiment.measuring import classes_of, score_labels
 from harness.experiment.results import Trial
 from harness.experiment.working import Outcome
-from harness.scoring.metrics import Metric
 from harness.task.spec import Track
 
 HELD_OUT = "held-out"
@@ -28,7 +28,7 @@ def try_out(
     for choice in choices:
         if all(jobs[choice.key, part] in done for part in parts):
             outcomes = {part: done[jobs[choice.key, part]] for part in parts}
-            trials.append((choice, _trial(choice, folds, outcomes, track.metric, training.context.labels)))
+            trials.append((choice, _trial(choice, folds, outcomes, track)))
     return trials
 
 
@@ -37,13 +37,14 @@ def counted_labels(part: Part, labels: Sequence[str]) -> list[str]:
     return list(labels if part.scored is None else compress(labels, part.scored))
 
 
-def _trial(
-    choice: Choice, folds: Sequence[Fold], outcomes: dict[Part, Outcome], metric: Metric, labels: Sequence[str]
-) -> Trial:
+def _trial(choice: Choice, folds: Sequence[Fold], outcomes: dict[Part, Outcome], track: Track) -> Trial:
     def joined(parts: Sequence[Part]) -> tuple[list[str], list[str]]:
         gold = [label for part in parts for label in counted_labels(part, part.gold)]
         return gold, [label for part in parts for label in counted_labels(part, outcomes[part].labels[HELD_OUT])]
 
-    scores = tuple(score_labels(metric, *joined(fold.parts)) for fold in folds)
-    pooled = score(*joined(list(outcomes)), metric=metric, labels=labels, interval=False)
+    scores = tuple(score_labels(track.metric, *joined(fold.parts)) for fold in folds)
+    gold, predicted = joined(list(outcomes))
+    titles = track.labels or {label: label for label in classes_of(track.metric, gold, predicted)}
+    pooled = score(gold, predicted, metric=track.metric, labels=list(titles), interval=False)
+    pooled = replace(pooled, classes=tuple(replace(row, title=titles[row.label]) for row in pooled.classes))
     return Trial(choice.spec, choice.parameters, scores, pooled, sum(o.seconds for o in outcomes.values()))

@@ -39,6 +39,7 @@ class Order:
     data: str = ""  # orders with the same value train on the same items with the same seed
     shares: bool = False  # whether there are other such orders
     keep: bool = False  # whether one of those might train this very system, as a member
+    directory: Path = field(default_factory=Path.cwd)  # where the user's relative paths start
     want_state: bool = False
     want_features: bool = False
     want_probabilities: bool = False
@@ -63,6 +64,8 @@ def carry_out(order: Order, folder: Path, report: Callable[[str], None]) -> Outc
 
     started, threads = time.perf_counter(), order.context.threads
     os.environ.update(dict.fromkeys(_THREAD_SETTINGS, str(threads)))  # for what is yet to be loaded or started
+    if order.directory.is_dir():
+        os.chdir(order.directory)
     sources = order.sources and order.sources.placed(folder)
     session = Session(sources, folder, folder if order.shares else None, report, order.cores)
     with mounted(sources), threadpool_limits(threads):
