@@ -26,7 +26,6 @@ class Arrival:
     path: Path  # on disk
     member: str  # inside it, if it is an archive
     inner: str  # the name relative to the path that was given
-    named: bool = False  # the user gave this very file
     team: str | None = None  # according to a manifest
     tracks: tuple[str, ...] = ()  # according to a manifest or a record
     number: int | None = None
@@ -70,9 +69,7 @@ def arrivals(path: Path, name: str, given: Path) -> Iterator[Arrival]:
         sources = (source for source in unpack(path, name) if source.name not in taken)
     for source in sources:
         member = source.name[len(name) + 1 :]
-        yield papers.describe(
-            Arrival(source, path, member, inner + source.name[len(name) :], path == given and not member)
-        )
+        yield papers.describe(Arrival(source, path, member, inner + source.name[len(name) :]))
     if lone.name != name:
         for lost in papers.lost():
             member = lost[len(name) + 1 :]

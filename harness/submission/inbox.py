@@ -36,7 +36,7 @@ def collect(task: Task, paths: Paths = (), *, index: Path | str | None = None, l
     index = Path(index) if index else task.root / "runs.csv" if (task.root / "runs.csv").exists() else None
     if not given and index is None and not default.is_dir():
         raise HarnessError(f"{default}: no such folder. Put the runs there, or name their paths.")
-    files = _files(given or [default] * default.is_dir())
+    files = _files(task, given or [default] * default.is_dir())
     listings: dict[Path, list[Listing]] = {}
     for listing in read_index(task, index) if index else ():
         if not narrowed or any(listing.path.is_relative_to(path) for path in given):
@@ -75,8 +75,8 @@ def check(task: Task, paths: Paths, *, track: str | None = None) -> Inbox:
             if path != given and path.resolve() in own:
                 here.append(Skipped(task.relative(path), _OWN))
                 continue
-            for arrival in arrivals(path, task.relative(path), given):
-                here += _unlisted(aligner, arrival, naming(arrival), only, insist=arrival.named)
+            for arrival in arrivals(path, task.relative(path), _top(task, given)):
+                here += _unlisted(aligner, arrival, naming(arrival), only, insist=path == given and not arrival.member)
         runs = sorted((entry for entry in here if isinstance(entry, Found)), key=lambda entry: entry.order)
         found += [*runs, *(entry for entry in here if isinstance(entry, Skipped))]
         if not runs:
@@ -104,14 +104,18 @@ def _existing(paths: Paths) -> list[Path]:
     return list(map(_absolute, every))
 
 
-def _files(given: Sequence[Path]) -> dict[Path, Path]:
+def _files(task: Task, given: Sequence[Path]) -> dict[Path, Path]:
     """Each file, and the path under which its first folder is its team's."""
     files: dict[Path, Path] = {}
     for root in given:
-        inbox = next((folder for folder in root.parents if folder.name == "runs"), root)
         for path in files_under(root):
-            files.setdefault(path, inbox if (inbox.parent / "task.toml").exists() else root)
+            files.setdefault(path, _top(task, root))
     return files
+
+
+def _top(task: Task, given: Path) -> Path:
+    """Under the workspace's `runs/` the first folder is the team, whichever part of it was given."""
+    return task.root / "runs" if given.is_relative_to(task.root / "runs") else given
 
 
 def _public_names(task: Task, files: dict[Path, Path]) -> dict[Path, str]:
@@ -159,7 +163,8 @@ def _unlisted(
             aligned = {track: Predictions(None, (doubt, *found.problems)) for track, found in aligned.items()}
     has_a_row_per_item = any(found.coverage == 1 for found in aligned.values()) and len(tracks) == 1
     if doubt and not (insist or was_sent_as_run or has_a_row_per_item):
-        return [Skipped(arrival.file, doubt, team)]
+        is_aside = doubt.kind in ("not-a-run", "unreadable") and not extension.endswith(_DATA_SUFFIXES)
+        return [Skipped(arrival.file, replace(doubt, severity="note") if is_aside else doubt, team)]
     order = order_of(task, arrival, name)
     location = f"{arrival.path}!{arrival.member}" if arrival.member else str(arrival.path)
     return [
