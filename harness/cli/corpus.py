@@ -30,7 +30,7 @@ ColumnsOption = Annotated[Text, _option("--columns", "A,B,C", "Names for the col
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The workspace. Default: here.")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The workspace.")] = Path(),
     train: Annotated[Text, _option("--train", "PATH", "A table, a quoted glob, or a folder per label.")] = None,
     dev: Annotated[Text, _option("--dev", "PATH", "The development data.")] = None,
     test: Annotated[Texts, _option("--test", "PATH", "The test data, with or without labels. Repeatable.")] = None,

@@ -10,7 +10,7 @@ from harness.cli.options import ForceOption, JsonOption, SeedOption
 
 
 def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The workspace to make.")] = Path("harness-demo"),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The workspace to make.")] = Path("harness-demo"),
     seed: SeedOption = 0,
     json: JsonOption = False,
     force: ForceOption = False,

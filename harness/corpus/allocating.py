@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -42,42 +43,41 @@ def allocate(
     favoured: Collection[int],
     chance: Random,
 ) -> list[int]:
-    """Each unit's split. The `favoured` units go to the last split while it has room for their classes.
+    """Each unit's split. The `favoured` units go to the last split, up to its share of each class on each topic.
 
-    Of the others the largest go first, each to where its classes are furthest behind their share (Sainte-Laguë's rule).
-    Units of one size come topic by topic, which spreads each topic evenly too. A class's last units go to the splits
-    that still lack it.
+    Of the others the largest go first, each to where its classes, and its topics within them, are furthest behind their
+    share (Sainte-Laguë's rule). A class's last units go to the splits that still lack it.
     """
-    counts = [Counter(labels[row] for row in unit) for unit in units]
-    totals = Counter(labels[row] for unit in units for row in unit)
-    waiting = Counter(label for own in counts for label in own)
-    filled = {label: [0] * len(shares) for label in totals}
+    # A stratum is a class (with None) or a class on one topic.
+    counts = [Counter((labels[row], topic) for row in unit for topic in (None, topics[row])) for unit in units]
+    totals = Counter((labels[row], topic) for unit in units for row in unit for topic in (None, topics[row]))
+    waiting = Counter(stratum for own in counts for stratum in own)
+    filled = {stratum: [0] * len(shares) for stratum in totals}
     chosen: dict[int, int] = {}
 
     def place(n: int, split: int) -> None:
         chosen[n] = split
-        for label, count in counts[n].items():
-            filled[label][split] += count
-            waiting[label] -= 1
+        for stratum, count in counts[n].items():
+            filled[stratum][split] += count
+            waiting[stratum] -= 1
+
+    def fullness(n: int, split: int) -> float:
+        after = (count * (filled[s][split] + count / 2) / totals[s[0], None] for s, count in counts[n].items())
+        return sum(after) / shares[split]
 
     order = chance.sample(range(len(units)), len(units))
     last, room = len(shares) - 1, shares[-1] / sum(shares)
     for n in (n for n in order if n in favoured):
-        if all(filled[label][last] + count <= room * totals[label] for label, count in counts[n].items()):
+        if all(filled[stratum][last] + count <= room * totals[stratum] for stratum, count in counts[n].items()):
             place(n, last)
 
     everywhere = [0, *range(last, 0, -1)]  # a rare class belongs first in train, then in test
-    for n in sorted((n for n in order if n not in chosen), key=lambda n: (-len(units[n]), topics[units[n][0]])):
+    for n in sorted((n for n in order if n not in chosen), key=lambda n: -len(units[n])):
         candidates = everywhere
-        for label in (label for label in counts[n] if waiting[label] <= len(shares)):
-            lacking = [split for split in everywhere if not filled[label][split]]
-            candidates = lacking[: waiting[label]] if len(lacking) >= waiting[label] else candidates
-        behind = [
-            sum(count * (filled[label][split] + count / 2) / totals[label] for label, count in counts[n].items())
-            / shares[split]
-            for split in candidates
-        ]
-        place(n, candidates[behind.index(min(behind))])
+        for stratum in (s for s in counts[n] if s[1] is None and waiting[s] <= len(shares)):
+            lacking = [split for split in everywhere if not filled[stratum][split]]
+            candidates = lacking[: waiting[stratum]] if len(lacking) >= waiting[stratum] else candidates
+        place(n, min(candidates, key=partial(fullness, n)))
     return [chosen[n] for n in range(len(units))]
 
 

@@ -58,16 +58,16 @@ def follow_recipe(name: str, folder: Path, source: Path | None, mirror: str | No
 
     _point_at(document, path_from(folder, root))
     write_new(folder, {written: tomlkit.dumps(document)})
-    if recipe.sizes:
-        made = split(folder / written, folder, sizes=recipe.sizes, hold_out=recipe.hold_out)
-        return replace(made, remarks=(*remarks, *made.remarks))
     try:
+        if recipe.sizes:
+            made = split(folder / written, folder, sizes=recipe.sizes, hold_out=recipe.hold_out)
+            return replace(made, remarks=(*remarks, *made.remarks))
         task = load_task(folder / written)
         sizes = tuple(SplitSize.of(task.data(name)) for name in task.splits)
         for track in task.tracks.values():
             task.gold(track)
     except HarnessError as error:
-        raise HarnessError(f"{error}\n{folder / written} is written: edit it to fit your copy.") from None
+        raise HarnessError(f"{error}\n{folder / written} is written: edit it to fit your copy, or delete it.") from None
     return Workspace(folder / written, sizes, tuple(remarks))
 
 

@@ -85,6 +85,21 @@ def test_a_held_out_prompt_is_unseen_and_so_are_its_authors(cli, corpus, tmp_pat
     assert harness.audit(tmp_path).findings == ()
 
 
+def test_test_keeps_its_share_of_a_topic_whose_authors_also_wrote_the_held_out_one(write, tmp_path):
+    rows = essays(240)
+    for row in rows:
+        if int(row["author"][1:]) < 60:
+            row["prompt"] = (
+                "held" if any(r["author"] == row["author"] and r["prompt"] == "twin" for r in rows) else "twin"
+            )
+    harness.split(write({"corpus.csv": table(rows)}) / "corpus.csv", tmp_path, sizes=[75, 25], hold_out=["held"])
+    made = splits_of(tmp_path)
+    for topic in ("twin", "city", "food", "work"):
+        train, test = ((made[name].prompt == topic).sum() for name in ("train", "test"))
+        assert test / (train + test) == pytest.approx(0.25, abs=0.05)
+    assert len(made["test-topic"]) == (made["test"].prompt == "twin").sum()
+
+
 def test_other_spellings_of_an_author_or_a_held_out_prompt_do_not_slip_through(write, tmp_path):
     rows = essays(120)
     for row in rows[::2]:
