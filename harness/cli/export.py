@@ -13,6 +13,10 @@ export = typer.Typer(
 )
 
 OutOption = Annotated[Path, typer.Option("--out", metavar="PATH", help="A folder, or a file that ends in .zip.")]
+WithholdOption = Annotated[
+    list[str] | None,
+    typer.Option("--withhold", metavar="SPLIT", help="Keep a split out of the kit, to release later. Repeat for each."),
+]
 AcceptOption = Annotated[
     list[str] | None,
     typer.Option("--accept", metavar="LEAK", help="Release a leak that `harness audit` names. Repeat for each."),
@@ -22,10 +26,7 @@ AcceptOption = Annotated[
 @export.command()
 def kit(
     out: OutOption,
-    withhold: Annotated[
-        list[str] | None,
-        typer.Option("--withhold", metavar="SPLIT", help="Leave out a split, to release it later. Repeat for each."),
-    ] = None,
+    withhold: WithholdOption = None,
     accept: AcceptOption = None,
     task: TaskOption = None,
     json: JsonOption = False,
@@ -41,6 +42,7 @@ def kit(
 @export.command()
 def codabench(
     out: OutOption,
+    withhold: WithholdOption = None,
     accept: AcceptOption = None,
     task: TaskOption = None,
     json: JsonOption = False,
@@ -52,7 +54,7 @@ def codabench(
     from harness.task.loading import load_task
 
     loaded = load_task(task)
-    path = export_codabench(loaded, out, accept=accept or (), force=force)
+    path = export_codabench(loaded, out, withhold=withhold or (), accept=accept or (), force=force)
     if json:
         say_json({"format": 1, "path": str(path)})
         return
@@ -69,7 +71,8 @@ def codabench(
     ]
     say_table(["Phase", "From (UTC)", "To (UTC)", "Tracks", "Gold", "Submissions"], rows, right=(5,))
     say("\nRehearsed: in each phase the gold scores 1 and the sample submission is accepted.")
-    say("Registered participants can download every split's texts from the first day.")
+    released = [name for name in loaded.splits if name not in (withhold or ())]
+    say(f"The kit gives participants these splits from the first day (see --withhold): {', '.join(released)}.")
     say(f"Bundle, to upload and never to share: {path}")
 
 

@@ -28,14 +28,19 @@ _PAGES = {"overview": "Overview", "data": "Data", "submission": "Submission", "e
 
 
 def export_codabench(
-    task: Task | Path | str | None, out: Path | str, *, accept: Collection[str] = (), force: bool = False
+    task: Task | Path | str | None,
+    out: Path | str,
+    *,
+    withhold: Collection[str] = (),
+    accept: Collection[str] = (),
+    force: bool = False,
 ) -> Path:
     """Rehearse the bundle, then write it as a `.zip` to upload, or as a folder. It holds the private gold.
 
-    `accept` names the audit's leaks that its kit may release all the same.
+    `withhold` and `accept` apply to the bundle's kit, as in `export_kit`. A withheld split is still scored.
     """
     task = as_task(task)
-    files = {"starting_kit.zip": render_zip(kit_files(task, accept))}
+    files = {"starting_kit.zip": render_zip(kit_files(task, withhold, accept))}
     periods = schedule(task)
     sheets, program = scoresheets(task, periods), scoring_program()
     with TemporaryDirectory() as scratch, progress("Rehearsing phases", len(periods)) as advance:

@@ -16,9 +16,7 @@ def deliver(task: Task, files: Mapping[str, bytes], out: Path | str, *, force: b
     if out.suffix.lower() == ".zip":
         write_output(out, render_zip(files), force=force)
     elif any(file.is_relative_to(out.resolve()) for file in own_files(task)):
-        raise HarnessError(
-            f"{out}: this folder holds the task's own files. Export to a folder of its own."
-        )
+        raise HarnessError(f"{out}: this folder holds the task's own files. Export to a folder of its own.")
     elif out.is_file():
         raise HarnessError(f"{out}: this is a file. Name a folder, or a file that ends in .zip.")
     else:

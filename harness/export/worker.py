@@ -62,7 +62,13 @@ def _accepted(task: Task, sheet: Scoresheet, upload: Path) -> dict[str, Run]:
         tuple(replace(run, file=_own_name(run.file, prefix)) for run in inbox.runs),
         tuple(replace(other, file=_own_name(other.file, prefix)) for other in inbox.skipped),
     )
-    found = [(run.file, problem) for run in inbox.runs for problem in run.problems]
+    # A message may quote a split's ids and texts, and those of another phase may not be released yet.
+    current = {task.tracks[track].split for track in sheet.tracks}
+    found = [
+        (run.file, problem if task.tracks[run.track].split in current else replace(problem, message=problem.summary))
+        for run in inbox.runs
+        for problem in run.problems
+    ]
     for file, problem in dict.fromkeys([*found, *((other.file, other.problem) for other in inbox.skipped)]):
         _log(problem.located(file), error=True)
     if not all(run.valid for run in inbox.runs):

@@ -21,10 +21,10 @@ class Hosted:
 def host(tmp_path_factory):
     """`host(extra=TOML, gold_seed=N)`: the small task, exported and uploaded."""
 
-    def make(**options):
+    def make(withhold=(), **options):
         root = tmp_path_factory.mktemp("hosted")
         splits = workspace(root / "task", **options)
-        bundle = harness.export_codabench(root / "task", root / "bundle.zip")
+        bundle = harness.export_codabench(root / "task", root / "bundle.zip", withhold=withhold)
         return Hosted(root / "task", splits, bundle, Competition(bundle, root / "app", sys.executable))
 
     return make

@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, f1_score
 
 import harness
-from tests.export.tasks import LABELS, guesses, run_file, unzipped, zipped
+from tests.export.tasks import LABELS, PHASES, everything, guesses, run_file, unzipped, zipped
 
 PUBLIC, PRIVATE = 0, 1
 
@@ -131,6 +131,18 @@ def test_public_gold_beside_private_gold_neither_ranks_nor_opens_the_details(hos
     last_that_counts = four_digits(macro_f1(test, guesses(test, 2)))
     assert scored.scores == {"macro_f1": last_that_counts, "dev": 1, "test": last_that_counts}
     assert "alpha" not in scored.output["detailed_results.html"]
+
+
+def test_a_withheld_split_shows_neither_in_the_kit_nor_in_another_phases_messages(host):
+    tracks = '[tracks]\ndev.split = "dev"\ntrial.split = "train"\ntest.split = "test"\n'
+    early = host(extra=tracks + PHASES.replace('["dev"]', '["dev", "trial"]'), withhold=["test"])
+    rows = early.splits["test"]
+    upload = {"team-x-test.csv": run_file(rows[:1], ["alpha"])}
+    before, during = (early.competition.submit(upload, phase) for phase in (PUBLIC, PRIVATE))
+    assert (before.code, during.code) == (1, 1)
+    assert rows[1]["id"] in during.log
+    shown = before.log + b"".join(everything(early.competition.files["starting_kit.zip"]).values()).decode()
+    assert not any(row["id"] in shown for row in rows)
 
 
 @pytest.mark.parametrize("unpacked", [False, True])
