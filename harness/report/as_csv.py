@@ -26,10 +26,11 @@ def table_csv(table: Table) -> str:
 
 
 def rows_csv(header: Sequence[str], rows: Iterable[Iterable[str | float | None]]) -> str:
-    """Rows of text and numbers. The byte order mark makes Excel read non-Latin names as UTF-8."""
+    """Rows of text and numbers. A byte order mark, where one is needed, makes Excel read them as UTF-8."""
     out = io.StringIO()
     csv.writer(out).writerows([_inert(v) if isinstance(v, str) else v for v in row] for row in (header, *rows))
-    return "\ufeff" + out.getvalue()
+    text = out.getvalue()
+    return text if text.isascii() else "\ufeff" + text
 
 
 def _inert(text: str) -> str:

@@ -68,6 +68,8 @@ def page_html(page: Page) -> str:
                     kind += f' data-h="{_shade(cell.heat)}"'
                 if cell.value is not None and not table.square:
                     kind += f' data-v="{cell.value:.10g}"'
+                if tag == "th" and len(cell.text) + len(cell.remark) > 20:
+                    kind += ' class="wraps"'
                 if cell.tip:
                     kind += f' title="{_text(cell.tip)}"'
                 parts.append(f"<{tag}{kind}>{content(cell)}</{tag}>")
@@ -82,13 +84,14 @@ def _text(text: str) -> str:
     return str(escape(visible(text)))
 
 
-def _look(table: Table) -> str:
-    """A table's CSS classes. A heat map's headings turn upright where they would make it too wide."""
+def _look(table: Table) -> Markup:
+    """A table's attributes. A heat map's columns are equally wide."""
     if not table.matrix:
-        return "list"
-    widths = [min(len(column.title), 20) for column in table.columns[1:]]
-    tall = max(widths, default=0) > 6 and sum(max(width, 5) for width in widths) > 100
-    return "matrix" + " square" * table.square + " tall" * tall
+        return Markup('class="list"')
+    count = len(table.columns) - 1
+    width = 4 if count > 16 else 7 if table.turned else min(max(table.longest_heading + 2, 7 if count > 6 else 10), 16)
+    looks = " square" * table.square + " tall" * table.turned + " wide" * (count > 16)
+    return Markup(f'class="matrix{looks}" style="--width:{width}ch"')
 
 
 def _shade(heat: float) -> int:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from harness.report.model import Cell, Table
-from harness.report.text import one_line, shortened
+from harness.report.text import one_line, romanised, shortened
 
 LONG = 40  # rows that a float can hold
 
@@ -23,8 +23,8 @@ _SIGNS = re.escape("".join(_COMMANDS))
 _SPECIAL = re.compile(f"(?P<sign>[{_SIGNS}])|(?P<ligature>([-,'])(?=\\3))|[^{_LATIN}{_SIGNS}]+")
 
 _HEADER = r"""% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,graphicx,longtable}.
-% Text in other scripts is set as it is by XeLaTeX and LuaLaTeX, and as code points by pdfLaTeX.
-\providecommand{\anyscript}[2]{\ifdefined\Umathchar#1\else#2\fi}"""
+% Other scripts are romanised. If your fonts have them, put \newcommand{\anyscript}[2]{#1} in the preamble.
+\providecommand{\anyscript}[2]{#2}"""
 
 
 @lru_cache(maxsize=8192)
@@ -36,8 +36,7 @@ def escaped(text: str) -> str:
             return _COMMANDS[found[0]]
         if found["ligature"]:
             return found[0] + "{}"
-        points = " ".join(f"U+{ord(character):04X}" for character in found[0])
-        return rf"\anyscript{{{found[0]}}}{{{points}}}"
+        return rf"\anyscript{{{found[0]}}}{{{escaped(romanised(found[0]))}}}"
 
     return _SPECIAL.sub(replacement, unicodedata.normalize("NFC", one_line(text)).replace("\xa0", " "))
 
@@ -46,7 +45,10 @@ def table_latex(table: Table, *, about: str = "", note: str | None = None) -> st
     """A float that shrinks to the line's width, or a long table. `about` and `note` join the caption."""
     kept = [(place, column) for place, column in enumerate(table.columns) if column.kind != "plot"]
     align = "".join({"number": "r", "prose": r"p{.4\linewidth}"}.get(column.kind, "l") for _, column in kept)
-    head = [r"\toprule", " & ".join(escaped(shortened(column.title, 40)) for _, column in kept) + r" \\", r"\midrule"]
+    headings = [escaped(shortened(column.title, 40)) for _, column in kept]
+    if table.turned:
+        headings[1:] = (rf"\rotatebox{{90}}{{{heading}}}" for heading in headings[1:])
+    head = [r"\toprule", " & ".join(headings) + r" \\", r"\midrule"]
     body = [
         (r"\addlinespace " if number in table.breaks else "")
         + " & ".join(_cell(row[place], column.kind == "prose") for place, column in kept)

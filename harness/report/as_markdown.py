@@ -33,7 +33,8 @@ def page_markdown(page: Page) -> str:
 @lru_cache(maxsize=8192)
 def escaped(text: str) -> str:
     """Text that stays text, in a paragraph or a table."""
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(lambda found: "\\" + found[0], one_line(text).strip()))
+    safe = _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(lambda found: "\\" + found[0], one_line(text).strip()))
+    return safe.replace("@", "@<!-- -->")  # an address is linked even when escaped, but not across a comment
 
 
 def _block(block: Block, root: str) -> Iterator[str]:
@@ -46,7 +47,7 @@ def _block(block: Block, root: str) -> Iterator[str]:
         case Facts(items):
             yield "\n".join(f"- {escaped(name)}: {_cell(cell, root)}" for name, cell in items)
         case Links(title, cells):
-            yield f"{escaped(title)}: " + " · ".join(_cell(cell, root) for cell in cells)
+            yield f"{escaped(title)}: " * bool(title) + " · ".join(_cell(cell, root) for cell in cells)
         case Figure():
             yield f"**{escaped(block.title)}**"
             yield f"![{escaped(block.title)}]({quote(root + block.path)})"

@@ -7,7 +7,7 @@ from reportlab.lib.colors import Color, HexColor, black, white
 from reportlab.pdfgen.canvas import Canvas
 
 from harness.report.files import Files
-from harness.report.lettering import Lettering, base_font
+from harness.report.lettering import Lettering, font
 from harness.report.model import Page, Table
 from harness.report.text import shortened
 
@@ -35,7 +35,7 @@ def _sheet(width: float, height: float, notes: list[str]) -> Canvas:
     below = len(lines) * _SIZE + _GAP * bool(lines)
     size = (max([width, *(line.width for line in lines)]) + 2 * _MARGIN, height + below + 2 * _MARGIN)
     # Left to itself it would name Helvetica without embedding it, which publishers refuse.
-    canvas = Canvas(io.BytesIO(), size, invariant=True, initialFontName=base_font())  # type: ignore[arg-type]
+    canvas = Canvas(io.BytesIO(), size, invariant=True, initialFontName=font().fontName)  # type: ignore[arg-type]
     canvas.setFillColor(_QUIET)
     for number, line in enumerate(reversed(lines)):
         line.draw(canvas, _MARGIN, _MARGIN + (number + 0.5) * _SIZE)
@@ -87,7 +87,7 @@ def _heat_map(table: Table, notes: list[str]) -> Canvas:
     numbers = {text: Lettering(text, _SIZE - 1) for text in {cell.text for row in rows for cell in row[1:]}}
     step = max(number.width for number in numbers.values()) + _GAP
     longest = max(head.width for head in heads)
-    upright = (longest + _GAP) * len(heads) <= max(step * len(heads), 400)
+    upright = not table.turned
     step = max(step, longest + _GAP) if upright else max(step, _ROW)
     left, top = max(name.width for name in [*names, *[corner] * table.square]) + _GAP, len(rows) * _ROW
     canvas = _sheet(left + step * len(heads), top + (_ROW if upright else max(_ROW, longest + _GAP)), notes)

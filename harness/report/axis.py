@@ -8,7 +8,7 @@ from harness.evaluation.results import RunResult
 from harness.report import cells
 from harness.report.model import Cell, Column, Mark
 
-_WIDTHS = 25  # the longest axis, in typical intervals, on which an interval can still be seen
+_WIDTHS = 14  # the longest axis, in typical intervals, on which an interval can still be seen
 
 
 def interval_plot(runs: Sequence[RunResult]) -> tuple[Column, list[Cell]]:
@@ -27,8 +27,8 @@ def interval_plot(runs: Sequence[RunResult]) -> tuple[Column, list[Cell]]:
     bottom = min(span.low for span in spans.values() if span.point >= floor)
 
     length = max(top - bottom, 0.004)
-    power = 10.0 ** math.floor(math.log10(length / 5))
-    step = next(power * factor for factor in (1, 2, 5, 10) if length <= 5.001 * power * factor)
+    power = 10.0 ** math.floor(math.log10(length / 6))
+    step = next(power * factor for factor in (1, 2, 5, 10) if length <= 6.001 * power * factor)
     start, end = top - length - length / 50, top + length / 50
     places = max(0, -math.floor(math.log10(step) + 1e-9))
     ticks = [

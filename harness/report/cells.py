@@ -4,7 +4,7 @@ from harness.evaluation import display
 from harness.report.model import Cell
 
 NONE = Cell(display.NO_VALUE)
-FINE = 4  # decimals of a run's score, where neighbours on a leaderboard are often a few items apart
+FINE = display.FINE
 
 
 def score(value: float | None, places: int = 3, *, bar: bool = False, strong: bool = False) -> Cell:

@@ -47,7 +47,7 @@ def confusion_table(
     counts = np.asarray(rows, dtype=np.int64).reshape(len(labels), len(labels))
     no_class = np.zeros(len(labels), np.int64) if other is None else np.asarray(other, dtype=np.int64)
     totals = counts.sum(axis=1) + no_class
-    note = "Rows are gold classes and columns are predictions; the shade deepens with the cell's share of its row."
+    note = "Rows are gold classes and columns are predictions."
 
     shown = list(range(len(labels)))
     if len(labels) > MATRIX_LIMIT:
@@ -81,7 +81,8 @@ def confusion_table(
         for gold, line, total in zip(shown, body.tolist(), totals[shown].tolist(), strict=True)
     ]
     columns = [Column("Gold ↓ Predicted →"), *(Column(heading, "number") for heading, _ in headings)]
-    return Table(name, title, columns, lines, note, matrix=True, square=True, views=("Counts", "Row shares"))
+    legend = "The shade deepens with a cell's share of its row." + " Click an error to read its items." * bool(link)
+    return Table(name, title, columns, lines, note, legend, matrix=True, square=True, views=("Counts", "Row shares"))
 
 
 _ZERO = Cell("0", 0, heat=0.0)

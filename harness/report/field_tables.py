@@ -11,6 +11,7 @@ from harness.report.naming import NamedTrack
 from harness.report.run_tables import withheld_note
 
 _HARDEST = 10
+_SHADES = "The deeper the shade, the higher the figure."
 
 
 def class_heat_table(track: NamedTrack) -> Table:
@@ -18,7 +19,7 @@ def class_heat_table(track: NamedTrack) -> Table:
     result = track.result
     runs = [(run, {row.label: row for row in run.scores.classes}) for run in result.table if run.scores]
     classes = [row for row in runs[0][1].values() if row.support]
-    note = "The deeper the shade, the higher the F1, from the table's lowest to its highest."
+    note = "A row shows where a run is weak, and a column how hard a class is."
     if len(classes) > MATRIX_LIMIT:
         order = result.field.hardest if result.field else sorted(classes, key=lambda row: row.f1)
         hardest = {row.label for row in order[:MATRIX_LIMIT]}
@@ -27,7 +28,7 @@ def class_heat_table(track: NamedTrack) -> Table:
     heat = _heat_cells([[found[row.label].f1 for row in classes] for _, found in runs], places=2)
     columns = [Column("Run"), *(Column(row.title, "number") for row in classes)]
     rows = [[track.run_cell(run), *line] for (run, _), line in zip(runs, heat, strict=True)]
-    return Table(f"{track.stem}.class-f1", "F1 by class", columns, rows, note, matrix=True)
+    return Table(f"{track.stem}.class-f1", "F1 by class", columns, rows, note, _SHADES, matrix=True)
 
 
 def slice_tables(track: NamedTrack) -> Iterator[Table]:
@@ -39,12 +40,14 @@ def slice_tables(track: NamedTrack) -> Iterator[Table]:
         columns = [Column("Run")]
         columns += [Column(f"{slices.rows[at].value} ({slices.rows[at].items:,})", "number") for at in largest]
         rows = [[track.run_cell(run), *line] for (run, _), line in zip(runs, heat, strict=True)] if largest else []
-        note = "Each heading gives its number of items; the deeper the shade, the higher the score. " if largest else ""
+        note = "Each heading gives its number of items. " if largest else ""
         if len(largest) < len(slices.rows):
             note += f"These are the {len(largest)} largest of {len(slices.rows):,} values; slices.csv has them all. "
         title = f"{track.result.metric.heading} by {slices.column}"
         name = f"{track.stem}.slices-{number + 1}"
-        yield Table(name, title, columns, rows, (note + withheld_note(slices)).strip(), matrix=True)
+        yield Table(
+            name, title, columns, rows, (note + withheld_note(slices)).strip(), _SHADES * bool(rows), matrix=True
+        )
 
 
 def combination_table(track: NamedTrack, field: Field) -> Table:
@@ -94,18 +97,19 @@ def agreement_table(track: NamedTrack, field: Field) -> Table:
     note = "The share of items to which two runs give the same label, right or wrong."
     if len(runs) < field.runs:
         note += f" These are the first {len(runs)} of {field.runs:,} runs; results.json has them all."
-    return Table(f"{track.stem}.agreement", "Agreement between runs", columns, rows, note, matrix=True, square=True)
+    return Table(
+        f"{track.stem}.agreement", "Agreement between runs", columns, rows, note, _SHADES, matrix=True, square=True
+    )
 
 
 def _heat_cells(values: Sequence[Sequence[float | None]], *, places: int) -> list[list[Cell]]:
-    """Scores, shaded from the lowest among them to the highest."""
-    known = [value for row in values for value in row if value is not None]
-    low, high = min(known, default=0), max(known, default=0)
-
-    def cell(value: float | None) -> Cell:
-        if value is None:
-            return cells.NONE
-        heat = 0.05 + 0.95 * (value - low) / (high - low) if high > low else 0.3
-        return Cell(cells.score(value, places).text, value, heat=heat)
-
-    return [[cell(value) for value in row] for row in values]
+    """Scores, shaded half by size and half by order, so that one far-off run does not flatten the rest."""
+    shown = [[cells.score(value, places) for value in row] for row in values]
+    size = {cell.text: cell.value for row in shown for cell in row if cell.value is not None}
+    order = sorted(size, key=size.__getitem__)
+    low, high = min(size.values(), default=0), max(size.values(), default=0)
+    heat = {
+        text: 0.02 + 0.27 * ((size[text] - low) / (high - low) + place / (len(order) - 1)) if high > low else 0.3
+        for place, text in enumerate(order)
+    }
+    return [[cell if cell is cells.NONE else cell._replace(heat=heat[cell.text]) for cell in row] for row in shown]

@@ -8,6 +8,7 @@ from harness.report.as_csv import rows_csv
 from harness.report.files import Files
 from harness.scoring.metrics import METRICS
 
+_Row = list[str | float | None]
 _NO_INTERVAL = (None, None)
 
 
@@ -25,7 +26,7 @@ def flat_files(board: Leaderboard) -> Files:
         for track in tracks
         for run in track.runs
     )
-    classes = (
+    classes: Iterator[_Row] = (
         [run.track, run.team, run.file, row.label, row.precision, row.recall, row.f1, row.support]
         for run, scores in _scored(board)
         for row in scores.classes
@@ -36,7 +37,7 @@ def flat_files(board: Leaderboard) -> Files:
         for slices in scores.slices
         for row in slices.rows
     ]
-    pairs: Iterator[list[str | float | None]] = (
+    pairs: Iterator[_Row] = (
         [track.name, pair.a, pair.b, pair.difference, *(pair.interval or _NO_INTERVAL), pair.p, pair.p_adjusted]
         for track in tracks
         for pair in track.pairs

@@ -63,14 +63,14 @@ def _overview(board: Leaderboard, tracks: list[NamedTrack], data: Iterable[str])
     opening += [] if entered else [Text("No run was scored.", "answer")]
     sections = [Section("", opening), Section("Overall", [overall_table(board.overall)] if board.overall else [])]
     for track in entered:
-        more = Links("More", [Cell(f"Tests, classes and every run of {track.result.name}", link=track.path)])
+        more = Links("", [Cell(f"Tests, classes and every run of {track.result.name} →", link=track.path)])
         blocks = [replace(block, export=False) if isinstance(block, Table) else block for block in standing(track)]
         sections.append(Section(track.result.name, [Text(about(track.result), "quiet"), *blocks, more]))
 
     refused = [
         *refused_table("invalid", "Invalid runs", [run for run in runs if not run.valid]),
         *refused_table("unscored", "Runs of tracks without gold", board.unscored),
-        *refused_table("skipped", "Files that are no run of any track", board.skipped),
+        *refused_table("skipped", "Other files", board.skipped),
     ]
     sections.append(Section("Not scored", refused))
     sections.append(Section("", [Links("Every figure, unrounded", [Cell(name, link=name) for name in data])]))

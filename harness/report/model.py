@@ -50,6 +50,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    legend: str = ""  # more of the note, on shades and clicks, which only HTML has
     key: int = 0  # the column that names each row
     matrix: bool = False  # a heat map, with compact cells
     square: bool = False  # rows and columns are the same things in the same order, so it cannot be sorted
@@ -57,6 +58,16 @@ class Table:
     breaks: frozenset[int] = frozenset()  # rows with a rule above them
     folded: bool = False  # closed until the reader opens it
     export: bool = True  # whether it is also written as CSV and LaTeX
+
+    @property
+    def longest_heading(self) -> int:
+        return max((len(column.title) for column in self.columns[1:]), default=0)
+
+    @property
+    def turned(self) -> bool:
+        """Whether a heat map's headings must stand on end for it to fit a page."""
+        longest = self.longest_heading
+        return self.matrix and longest > 5 and (len(self.columns) - 1) * (min(longest, 18) + 2) > 110
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What a track's runs are called in tables, and where their pages are."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ class NamedTrack:
 
     result: TrackResult
     stem: str
-    short: dict[str, str]  # the file's name, without folders and extension where that is enough
+    short: dict[str, str]  # among the team's runs
     names: dict[str, str]  # the team, and the short name too where the leaderboard has the team twice
     stems: dict[str, str]
 
@@ -39,21 +40,29 @@ def named_tracks(board: Leaderboard) -> list[NamedTrack]:
 
 
 def short_names(runs: Sequence[RunResult]) -> dict[str, str]:
-    """By file, a name that no other run of the team has."""
-    stems = {run.file: PurePosixPath(run.file.rpartition("!")[2] or run.file).stem for run in runs}
-    uses = Counter((run.team, stems[run.file]) for run in runs)
-    return {run.file: stems[run.file] if uses[run.team, stems[run.file]] == 1 else run.file for run in runs}
+    """By file, a name that none of the team's other runs in the track has."""
+    names = {run.file: _trimmed(run) for run in runs}
+    uses = Counter((run.team, run.track, names[run.file]) for run in runs)
+    clashing = {run.file for run in runs if uses[run.team, run.track, names[run.file]] > 1}
+    return {file: file if file in clashing else name for file, name in names.items()}
+
+
+def full_name(run: RunResult, short: str) -> str:
+    """`team: run`, or the run alone where its name starts with the team's."""
+    return short if f"{short}-".startswith(f"{run.team}-") else f"{run.team}: {short}"
+
+
+def _trimmed(run: RunResult) -> str:
+    """The file's name without what a page says anyway: folders, extension, team and track."""
+    stem = PurePosixPath(run.file.rpartition("!")[2] or run.file).stem
+    stem = re.sub(f"^{re.escape(run.team)}[-_ ](?=.)", "", stem, flags=re.IGNORECASE)
+    return re.sub(f"(?<=.)[-_ ]{re.escape(run.track)}$", "", stem, flags=re.IGNORECASE)
 
 
 def _named(track: TrackResult, stem: str) -> NamedTrack:
-    short = short_names(track.runs)
-    rows = Counter(run.team for run in track.table)
-    full = {
-        run.file: short[run.file]
-        if short[run.file].casefold().startswith(run.team.casefold())
-        else f"{run.team}: {short[run.file]}"
-        for run in track.runs
-    }
-    names = full | {run.file: run.team for run in track.table if rows[run.team] == 1}
+    short, table = short_names(track.runs), track.table
+    rows = Counter(run.team for run in table)
+    full = {run.file: full_name(run, short[run.file]) for run in track.runs}
+    names = full | {run.file: run.team for run in table if rows[run.team] == 1}
     files = sorted(full)  # not by rank, so that a run keeps its address when the ranking changes
-    return NamedTrack(track, stem, short, names, dict(zip(files, slugs(map(full.__getitem__, files)), strict=True)))
+    return NamedTrack(track, stem, short, names, dict(zip(files, slugs(full[file] for file in files), strict=True)))

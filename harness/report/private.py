@@ -1,7 +1,6 @@
 """The report for those who hold the gold: teams' sheets, error browsers, and items whose gold is in doubt."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from harness.evaluation.private import PrivateDetails
 from harness.evaluation.results import RunResult, Skipped
@@ -12,8 +11,7 @@ from harness.report.as_csv import rows_csv, table_csv
 from harness.report.as_html import page_html
 from harness.report.files import Files
 from harness.report.model import PRIVATE_MARKER, Block, Cell, Column, Links, Page, Report, Section, Table, Text
-from harness.report.naming import NamedTrack, named_tracks
-from harness.report.run_page import run_title
+from harness.report.naming import NamedTrack, full_name, named_tracks
 from harness.report.run_tables import confusion_of, problems_of, refused_table, slices_of
 from harness.report.sheets import team_sheets
 from harness.report.text import shortened
@@ -94,14 +92,13 @@ def _errors_page(board: Leaderboard, track: NamedTrack, run: RunResult, details:
     def link(gold: int, predicted: int) -> str | None:
         return f"{path}#cell-{gold}-{predicted}" if (gold, predicted) in mistakes else None
 
-    matrix = confusion_of(run.scores, "", link)
     sections = [
-        Section("", [replace(matrix, note=f"Click an error's cell to read its items. {matrix.note}")]),
+        Section("", [confusion_of(run.scores, "", link)]),
         Section("Errors", list(lists())),
         Section("Slices", slices_of(details.slices.get(run.file, ()), run.scores.metric.heading, "")),
         Section("Problems", problems_of(run.problems, "", messages=True)),
     ]
-    return _page(board, track, path, f"Errors of {run_title(run, track.short[run.file])}", sections)
+    return _page(board, track, path, f"Errors of {full_name(run, track.short[run.file])}", sections)
 
 
 def _doubts_page(board: Leaderboard, track: NamedTrack, details: PrivateDetails) -> Page:

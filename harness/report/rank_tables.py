@@ -18,7 +18,6 @@ _NEIGHBOURS = 10  # on each side of a run, in its page's table of tests
 def leaderboard_table(track: NamedTrack) -> Table:
     """The ranked runs, with baselines and late runs among them."""
     result, runs = track.result, track.result.table
-    shown = [metric for metric in result.shown if metric.heading != result.metric.heading]
     plot, marks = interval_plot(runs)
     columns = [
         Column("Rank", "number"),
@@ -27,7 +26,7 @@ def leaderboard_table(track: NamedTrack) -> Table:
         Column(result.metric.heading, "number"),
         plot,
         Column("95% interval", "number"),
-        *(Column(metric.heading, "number") for metric in shown),
+        *(Column(metric.heading, "number") for metric in result.shown),
         Column("Rank range", "number"),
         Column("Runs", "number"),
     ]
@@ -39,7 +38,7 @@ def leaderboard_table(track: NamedTrack) -> Table:
             cells.score(run.score, FINE, strong=run.rank == 1),
             mark,
             cells.interval(run.interval, FINE),
-            *(cells.score(run.scores.metrics[metric.name] if run.scores else None, FINE) for metric in shown),
+            *(cells.score(run.scores.metrics[metric.name] if run.scores else None, FINE) for metric in result.shown),
             Cell(rank_range(run.rank_range)) if run.rank_range else cells.NONE,
             cells.count(run.chosen_from),
         ]
@@ -51,6 +50,11 @@ def leaderboard_table(track: NamedTrack) -> Table:
         "Sharing a group means only that a run is not separated from its leader, the group's first run. Rank range "
         "covers 95% of the resamples. Runs is how many the team chose from."
     )
+    alone = len({run.team for run in runs if run.rank_group == 1}) == 1
+    if len({run.team for run in result.ranked}) > 1 and alone != bool(result.headline.winner):
+        note += (
+            " The headline allows for the leader's choice of runs, and groups for the number of pairs, so they differ."
+        )
     return Table(f"{track.stem}.leaderboard", "Leaderboard", columns, rows, note, key=2, breaks=breaks)
 
 

@@ -6,7 +6,7 @@ from harness.evaluation.standings import Leaderboard
 from harness.problems import counted
 from harness.report import cells
 from harness.report.model import Cell, Page, Section, Text
-from harness.report.naming import NamedTrack
+from harness.report.naming import NamedTrack, full_name
 from harness.report.provenance import FeatureScreen, features_of, provenance_of
 from harness.report.rank_tables import remarks, rivals_table
 from harness.report.run_tables import classes_of, confusion_of, key_figures, metrics_of, problems_of, slices_of
@@ -30,16 +30,11 @@ def run_page(board: Leaderboard, track: NamedTrack, run: RunResult, screen: Feat
     *figures, origin = run_sections(run, "", screen)
     return Page(
         track.run_path(run),
-        run_title(run, track.short[run.file]),
+        full_name(run, track.short[run.file]),
         [opening, *figures, rivals, origin],
         note=board.note,
         trail=[Cell(board.title, link="index.html"), Cell(track.result.name, link=track.path)],
     )
-
-
-def run_title(run: RunResult, short: str) -> str:
-    """`team: run`, or one of them where they are the same."""
-    return short if short == run.team else f"{run.team}: {short}"
 
 
 def run_sections(run: RunResult, prefix: str, screen: FeatureScreen | None) -> list[Section]:
@@ -52,7 +47,9 @@ def run_sections(run: RunResult, prefix: str, screen: FeatureScreen | None) -> l
         Section(
             "Classes", [classes_of(scores, prefix), confusion_of(scores, prefix), *features_of(run, prefix, screen)]
         ),
-        Section("Slices", slices_of(scores.slices, scores.metric.heading, prefix)),
-        Section("Metrics", [metrics_of(scores, prefix)]),
+        Section(
+            "Metrics and slices" if scores.slices else "Metrics",
+            [metrics_of(scores, prefix), *slices_of(scores.slices, scores.metric.heading, prefix)],
+        ),
         origin,
     ]

@@ -64,12 +64,13 @@ def withheld_note(slices: Slices) -> str:
 
 def metrics_of(scores: Scores, prefix: str) -> Table:
     """The run on every metric."""
-    rows = [
-        [Cell(scores.metric.heading if own else METRICS[name].title), cells.score(value, cells.FINE, strong=own)]
+    own = scores.metric
+    rows = [[Cell(own.heading), cells.score(scores.score, cells.FINE, strong=True)]] + [
+        [Cell(METRICS[name].title), cells.score(value, cells.FINE)]
         for name, value in scores.metrics.items()
-        for own in [name == scores.metric.name]
+        if name != own.name or own.labels
     ]
-    note = "The track's own metric is in bold."
+    note = "The first is the track's own; the others are over all classes."
     return Table(f"{prefix}metrics", "Every metric", [Column("Metric"), Column("Score", "number")], rows, note)
 
 
@@ -104,8 +105,11 @@ def refused_table(
             return [Cell(file.team or ""), Cell(file.file), Cell(reason(file.problem))]
         errors = " ".join(reason(problem) for problem in file.problems if problem.severity == "error")
         why = errors or "Valid, but the track's gold is not at hand."
-        return [Cell(file.team), Cell(file.file, remark=file.track or ""), Cell(why)]
+        return [Cell(file.team), Cell(file.file, remark=file.track), Cell(why)]
 
-    columns = [Column("Team"), Column("File"), Column("Reason", "prose")]
-    note = "" if messages else "The command “harness validate” gives a file's problems in full."
-    return [Table(name, title, columns, [row(file) for file in files], note, key=1, export=False)] if files else []
+    first = 0 if any(file.team for file in files) else 1  # no column of teams where none is known
+    columns = [Column("Team"), Column("File"), Column("Reason", "prose")][first:]
+    rows = [row(file)[first:] for file in files]
+    invalid = any(isinstance(file, RunResult) and not file.valid for file in files)
+    note = "The command “harness validate” gives a run's problems in full." * (invalid and not messages)
+    return [Table(name, title, columns, rows, note, key=1 - first, export=False)] if files else []

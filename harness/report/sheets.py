@@ -28,12 +28,12 @@ def team_sheets(board: Leaderboard) -> dict[str, Page]:
 
 
 def _sheet(board: Leaderboard, team: str, path: str, runs: list[RunResult], skipped: list[Skipped]) -> Page:
-    short = short_names(list({run.file: run for run in runs}.values()))
+    short = short_names(runs)
     columns = [Column("Track"), Column("Run"), Column("Metric"), Column("Score", "number")]
     columns += [Column("95% interval", "number"), Column("Status")]
     rows = [
         [
-            *(Cell(run.track or ""), Cell(short[run.file])),
+            *(Cell(run.track), Cell(short[run.file])),
             Cell(run.scores.metric.heading) if run.scores else cells.NONE,
             *(cells.score(run.score, cells.FINE), cells.interval(run.interval, cells.FINE)),
             Cell(_status(run), remark=f"pardoned: {', '.join(run.allow)}" if run.allow else ""),

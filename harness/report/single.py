@@ -9,9 +9,9 @@ from harness.report.axis import interval_plot
 from harness.report.cells import FINE
 from harness.report.files import json_file, page_files
 from harness.report.model import Block, Cell, Column, Facts, Page, Report, Section, Table, Text
-from harness.report.naming import short_names
+from harness.report.naming import full_name, short_names
 from harness.report.provenance import FeatureScreen
-from harness.report.run_page import run_sections, run_title
+from harness.report.run_page import run_sections
 from harness.report.run_tables import classes_of, confusion_of, key_figures, metrics_of, refused_table
 from harness.report.text import slugs
 
@@ -19,17 +19,17 @@ from harness.report.text import slugs
 def runs_report(results: RunResults) -> Report:
     """score.html: one file, in each track that it serves."""
     runs = results.runs
-    short = short_names(list({run.file: run for run in runs}.values()))
-    headings = [" · ".join([run.track or "No track", *[run.file] * (len(short) > 1)]) for run in runs]
+    short = short_names(runs)
+    headings = [" · ".join([run.track, *[run.file] * (len(short) > 1)]) for run in runs]
     sections = []
     for run, heading, stem in zip(runs, headings, slugs(headings), strict=True):
-        parts = run_sections(run, f"score.{stem}.", FeatureScreen(results.private.get(run.track or "")))
+        parts = run_sections(run, f"score.{stem}.", FeatureScreen(results.private.get(run.track)))
         if len(runs) == 1:
             sections += [Section("", [opening(run)]), *parts]
         else:
             sections.append(Section(heading, [opening(run), *(block for part in parts for block in part.blocks)]))
-    sections.append(Section("Not scored", refused_table("skipped", "Files that are no run", results.skipped)))
-    title = run_title(runs[0], short[runs[0].file]) if len(short) == 1 else "Runs"
+    sections.append(Section("Not scored", refused_table("skipped", "Other files", results.skipped)))
+    title = full_name(runs[0], short[runs[0].file]) if len(short) == 1 else "Runs"
     trail = [Cell(results.title), *([Cell(headings[0])] if len(runs) == 1 else [])]
     return _report(Page("score.html", title, sections, note=results.note, trail=trail), results.to_json())
 

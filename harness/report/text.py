@@ -20,6 +20,13 @@ def one_line(text: str) -> str:
     return visible(text).replace("\n", " ").replace("\t", " ")
 
 
+def romanised(text: str) -> str:
+    """Text in ASCII, for a font that lacks its script: by its sound or name, else by its code points."""
+    from anyascii import anyascii
+
+    return anyascii(text) or " ".join(f"U+{ord(character):04X}" for character in text)
+
+
 def shortened(text: str, limit: int) -> str:
     """A long name cut in the middle, since names of one family differ at either end."""
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[len(text) - (limit - 1) // 2 :]}"

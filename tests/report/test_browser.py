@@ -116,13 +116,13 @@ def test_no_page_is_wider_than_a_phone_and_the_score_is_in_sight(browser, hostil
             assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(browser, hostile, theme):
+@pytest.mark.parametrize(("theme", "pages"), [("light", PAGES), ("dark", PAGES[1:3])])  # those two have every colour
+def test_axe_finds_nothing_serious(browser, hostile, theme, pages):
     from axe_playwright_python.sync_playwright import Axe
 
     with visit(browser, hostile.root / PAGES[0], color_scheme=theme) as page:
-        for name in PAGES:
+        for name in pages:
             page.goto((hostile.root / name).as_uri())
-            found = Axe().run(page).response["violations"]
+            found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
             serious = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
             assert serious == [], name

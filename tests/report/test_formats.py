@@ -66,7 +66,7 @@ def test_github_shows_the_same_tables_as_the_html(hostile):
         assert all((twin.parent / link).is_file() for link in rendered.links)
 
 
-PIECES = [*"\\`*_[]()<>|~&$#!:-+=.1 a\"'", "www.", "http://", "&amp;", "1. ", "---", "é北"]
+PIECES = [*"\\`*_[]()<>|~&$#!:-+=.1 a\"'", "www.", "a@b.org", "http://", "&amp;", "1. ", "---", "é北"]
 
 
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).map(str.strip).filter(bool))
@@ -93,7 +93,7 @@ def test_every_table_and_figure_compiles_into_a_paper(hostile, program, tmp_path
     body = [rf"\input{{{table.as_posix()}}}\clearpage" for table in tables]
     body += [rf"\includegraphics[width=\linewidth]{{{figure.as_posix()}}}\par" for figure in figures]
     text = compiled(program, tmp_path, "\n".join(body))
-    assert "U+5317" in text and "\\input" in text and "<b>A&B_#1|x</b>" in text
+    assert "BeiJingDaXue" in text and "Komanda" in text and "\\input" in text and "<b>A&B_#1|x</b>" in text
 
 
 def test_a_long_table_of_every_kind_of_character_compiles(program, tmp_path):
@@ -106,10 +106,10 @@ def test_a_long_table_of_every_kind_of_character_compiles(program, tmp_path):
 def test_a_figure_holds_the_names_and_the_scores(hostile):
     text = unicodedata.normalize("NFC", PdfReader(hostile.out / "figures/test.leaderboard.pdf").pages[0].extract_text())
     best = Html(hostile.out / "index.html").table("Team")[0]["Macro-F1"]
-    for expected in [best, "<b>A&B_#1|x</b>", "Команда Ελλάς", "北京大学", "[U+0641]", "The data is synthetic"]:
+    for expected in [best, "<b>A&B_#1|x</b>", "Команда Ελλάς", "BeiJingDaXue", "The data is synthetic"]:
         assert expected in text
 
 
-def test_a_figure_in_european_scripts_embeds_every_font(plain):
-    fonts = PdfReader(plain.out / "figures/test.class-f1.pdf").pages[0]["/Resources"]["/Font"].values()
+def test_a_figure_embeds_every_font(hostile):
+    fonts = PdfReader(hostile.out / "figures/test.class-f1.pdf").pages[0]["/Resources"]["/Font"].values()
     assert [("/FontFile2" in font.get_object()["/FontDescriptor"]) for font in fonts] == [True]

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 
 import harness
-from tests.report.fields import NOTE, Html, make_field, read_csv
+from tests.report.fields import NOTE, Html, as_csv, make_field, read_csv
 
 LABELS = ["de", "fr", "it"]
 
@@ -142,6 +142,25 @@ def test_with_200_classes_the_matrix_shows_30_and_loses_no_item(tmp_path):
     assert [sum(map(int, [*row.values()][1:])) for row in matrix] == [10] * 30
 
 
+def test_a_metric_over_some_classes_is_not_shown_as_the_plain_one(tmp_path):
+    gold, predicted = list("aabbccc"), list("abbbcca")
+    (tmp_path / "task.toml").write_text(
+        'metric = { name = "macro_f1", labels = ["a", "b"], title = "F-avg" }\n'
+        '[splits]\ntest.path = "test.csv"\n[ranking]\nshow = ["macro_f1"]\noverall = ["test"]\n'
+    )
+    (tmp_path / "runs").mkdir()
+    for name, labels in [("test.csv", gold), ("runs/solo.csv", predicted)]:
+        (tmp_path / name).write_text(as_csv([("id", "label"), *enumerate(labels)]), newline="")
+    overview = Html(harness.write_report(harness.leaderboard(task=tmp_path), tmp_path / "out"))
+    expected = {
+        title: f"{f1_score(gold, predicted, labels=labels, average='macro'):.4f}"
+        for title, labels in [("F-avg", ["a", "b"]), ("Macro-F1", None)]
+    }
+    metrics = {row["Metric"]: row["Score"] for row in Html(tmp_path / "out/tracks/test/solo.html").table("Metric")}
+    assert expected.items() <= metrics.items() and expected.items() <= overview.table("Group")[0].items()
+    assert overview.table("Mean")[0]["Mean"] == expected["F-avg"]
+
+
 def test_a_track_whose_only_run_is_invalid_still_gets_its_pages(tmp_path):
     make_field(tmp_path, [("solo", 0.6)])
     (tmp_path / "runs/entry0.csv").write_text("id,label\nnobody,de\n")
@@ -160,7 +179,7 @@ def test_score_writes_a_runs_report(plain, cli, tmp_path):
 
 
 def test_a_comparison_has_a_report(plain, tmp_path):
-    comparison = harness.compare(plain.root, plain.root / "runs/entry0.csv", plain.root / "runs/entry1.csv")
+    comparison = harness.compare(plain.root / "runs/entry0.csv", plain.root / "runs/entry1.csv", task=plain.root)
     page = Html(harness.write_report(comparison, tmp_path))
     triples = list(zip(plain.gold, *(plain.predictions[f"runs/entry{n}.csv"] for n in (0, 1)), strict=True))
     only_a = [sum(gold == label == a != b for gold, a, b in triples) for label in LABELS]

@@ -72,8 +72,8 @@ def test_the_same_search_finds_all_of_them_in_the_private_report(leaky):
 
 def test_score_and_compare_publish_no_item_either(leaky, tmp_path):
     runs = [leaky / f"runs/entry{number}.csv" for number in range(5)]
-    harness.write_report(harness.score_run(leaky, leaky / "runs"), tmp_path)
-    harness.write_report(harness.compare(leaky, runs[0], runs[4]), tmp_path)
+    harness.write_report(harness.score_run(leaky / "runs", task=leaky), tmp_path)
+    harness.write_report(harness.compare(runs[0], runs[4], task=leaky), tmp_path)
     assert "Berlin" in Html(tmp_path / "score.html").text
     assert found(ITEMS, tmp_path) == set()
 
