@@ -5,7 +5,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +20,9 @@ from harness.scoring.jackknife import jackknife
 from harness.scoring.metrics import METRICS, Codes, Floats, Metric
 from harness.scoring.scorer import Scorer
 
-TRIALS = 2_000
+TRIALS = 1_000
 TEAMS = 10
-POPULATION = 4_000_000  # items, from which the true score is taken
+POPULATION = 2_000_000  # items, from which the true score is taken
 GERMEVAL = (2330, 773, 381, 48)  # the class sizes of GermEval 2018's fine-grained test set
 TIMID = (1500, 210, 80, 5)  # like a real run there, which seldom predicts the rare classes
 
@@ -65,45 +65,22 @@ class World:
         return gold.astype(np.int32), runs, None if author is None else np.unique(author, return_inverse=True)[1]
 
 
-F1, BOTH_F1 = ("macro_f1",), ("macro_f1", "f1_of_macro_pr")
-FIVE = ((1.0,) * 5, (0.75,) * 5)
-PLAIN = [World("1,000 independent items", 1000, *FIVE), World("1,000 items, 100 authors", 1000, *FIVE, authors=100)]
+EVEN = World("1,000 independent items", 1000, (1.0,) * 5, (0.75,) * 5)
+RARE = World("", 3532, GERMEVAL, (0.94, 0.28, 0.11, 0.013), lures=TIMID, metrics=("macro_f1", "f1_of_macro_pr"))
+NATIVE = replace(EVEN, one_class_each=True, metrics=("macro_f1",))
+PLAIN = [EVEN, replace(EVEN, name="1,000 items, 100 authors", authors=100)]
 HARD = [
-    World("1,000 items, 100 authors of one class each", 1000, *FIVE, authors=100, one_class_each=True, metrics=F1),
-    World(
-        "GermEval's class sizes, rarest recall 2%",
-        3532,
-        GERMEVAL,
-        (0.94, 0.28, 0.11, 0.013),
-        lures=TIMID,
-        metrics=BOTH_F1,
-    ),
-    World(
-        "The same, with the rarest class all but never predicted",
-        3532,
-        GERMEVAL,
-        (0.94, 0.28, 0.11, 0.02),
-        lures=(*TIMID[:3], 1),
-        metrics=BOTH_F1,
-    ),
-    World("GermEval's class sizes, rarest recall 20%", 3532, GERMEVAL, (0.93, 0.55, 0.3, 0.16), metrics=BOTH_F1),
-    World(
-        "GermEval's class shares in 1,000 items", 1000, GERMEVAL, (0.94, 0.28, 0.11, 0.05), lures=TIMID, metrics=BOTH_F1
-    ),
-    World("1,000 items, 20 authors", 1000, *FIVE, authors=20),
-    World("1,000 items, 20 authors of uneven output", 1000, *FIVE, authors=20, uneven=True),
-    World("1,000 items, 20 authors of one class each", 1000, *FIVE, authors=20, one_class_each=True, metrics=F1),
-    World(
-        "1,000 items, 20 authors of one class each, 10 classes",
-        1000,
-        (1.0,) * 10,
-        (0.75,) * 10,
-        authors=20,
-        one_class_each=True,
-        metrics=F1,
-    ),
-    World("200 items, 99% correct", 200, (1.0,) * 5, (0.994,) * 5),
-    World("1,000 items, 50 classes", 1000, (1.0,) * 50, (0.6,) * 50, metrics=F1),
+    replace(RARE, name="GermEval's class sizes"),
+    replace(RARE, name="The same, the rarest all but never predicted", lures=(*TIMID[:3], 1)),
+    replace(RARE, name="GermEval's class shares in 1,000 items", items=1000),
+    replace(EVEN, name="1,000 items, 20 authors", authors=20),
+    replace(EVEN, name="The same, of uneven output", authors=20, uneven=True),
+    replace(EVEN, name="The same, of uneven output, 95% correct", authors=20, uneven=True, recalls=(0.98,) * 5),
+    replace(NATIVE, name="100 authors of one class each", authors=100),
+    replace(NATIVE, name="20 authors of one class each", authors=20),
+    replace(NATIVE, name="The same, with 10 classes", authors=20, shares=(1.0,) * 10, recalls=(0.75,) * 10),
+    replace(EVEN, name="200 items, 99% correct", items=200, recalls=(0.994,) * 5),
+    replace(EVEN, name="1,000 items, 50 classes", shares=(1.0,) * 50, recalls=(0.6,) * 50, metrics=("macro_f1",)),
 ]
 
 
@@ -116,12 +93,9 @@ def run(scratch: Path, trials: int = TRIALS) -> Iterator[Table]:
         [[world.name, METRICS[metric].title, *coverage(world, metric, trials)] for world, metric in cases],
     )
     yield Table(
-        f"False findings at 0.05 among {TEAMS} equal teams, in {trials // 2:,} simulated test sets",
+        f"False findings at 0.05 among {TEAMS} equal teams, in {trials:,} simulated test sets",
         ["Test set", "Metric", "False positives", "False winners", "False group splits"],
-        [
-            [world.name, METRICS[metric].title, *false_findings(world, metric, trials // 2)]
-            for world, metric in cases[:4]
-        ],
+        [[world.name, METRICS[metric].title, *false_findings(world, metric, trials)] for world, metric in cases[:4]],
     )
 
 

@@ -11,6 +11,7 @@ from harness.evaluation.measuring import Yardstick
 from harness.evaluation.private import Item, PrivateDetails
 from harness.evaluation.results import Pair, RunResult, Skipped
 from harness.evaluation.slicing import every_slice, public_slices
+from harness.formats.cells import Rows
 from harness.problems import HarnessError, quoted
 from harness.progress import progress
 from harness.scoring import paired
@@ -19,7 +20,6 @@ from harness.scoring.scorer import Indices, Scorer
 from harness.scoring.shuffles import SHUFFLES
 from harness.submission.runs import Inbox, Run
 from harness.task.items import Items
-from harness.task.keys import Rows
 from harness.task.spec import Track
 from harness.task.task import Task
 

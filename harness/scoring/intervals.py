@@ -29,10 +29,11 @@ def run_interval(run: Jackknife, seed: int) -> tuple[float, float] | None:
     normals, phantom = _chance(seed)
     draws = _resample(run, normals)
     spread, error = float(draws.std()), sqrt(run.influence**2 @ run.copies)
-    stretch = max(1.0, error / spread if spread > 1e-12 else 1.0) * widening(run.units)
-    draws = run.score - run.bias + (draws - draws.mean()) * stretch + _phantom_effects(run, phantom)
-    # Digits past the ninth would differ between builds of BLAS.
-    low, high = np.quantile(draws, [0.025, 0.975]).round(9).tolist()
+    stretch = max(1.0, error / spread if spread > 1e-12 else 1.0) * widening(_effective_units(run))
+    draws = run.score + (draws - draws.mean()) * stretch + _phantom_effects(run, phantom)
+    harmless = error / 4  # a bias this small costs under one point of coverage
+    ends = np.quantile(draws, [0.025, 0.975]) - [max(run.bias - harmless, 0), min(run.bias + harmless, 0)]
+    low, high = ends.round(9).tolist()  # further digits would differ between builds of BLAS
     return min(max(low, run.scorer.formula.lowest), run.score), max(min(high, 1.0), run.score)
 
 
@@ -43,11 +44,11 @@ def wilson(share: float, items: int) -> tuple[float, float]:
     return (centre - half if share > 0 else 0.0), (centre + half if share < 1 else 1.0)
 
 
-def widening(units: int) -> float:
+def widening(units: float) -> float:
     """Student's t over z at 97.5%: the price of estimating a spread from so few units."""
     freedom = units - 1
     if freedom < 4:
-        return (12.7062, 4.3027, 3.1824)[max(freedom, 1) - 1] / Z
+        return float(np.interp(freedom, [1, 2, 3, 4], [12.7062, 4.3027, 3.1824, 2.7764])) / Z
     return 1 + 1.21036 / freedom + 1.44008 / freedom**2 + 1.30403 / freedom**3 + 0.81 / freedom**4  # Cornish-Fisher
 
 
@@ -87,21 +88,32 @@ def _phantom_effects(run: Jackknife, weights: Floats) -> Floats:
     """
     scorer, size = run.scorer, _design_effect(run)
 
-    def extreme(gold: Indices, predicted: Indices, sign: int) -> Floats:
-        """The tally of whichever of these items moves the score furthest in one direction."""
+    def after(gold: Indices, predicted: Indices) -> tuple[Floats, Floats]:
+        """Each of these items' tally, and the score with it added."""
         added = size * scorer.tally(gold, predicted, np.arange(len(gold)), len(gold))
-        return added[:, [(sign * scorer.score(run.total[:, None] + added)).argmax()]]
+        return added, scorer.score(run.total[:, None] + added)
+
+    def extreme(gold: Indices, predicted: Indices, sign: int) -> Floats:
+        added, scores = after(gold, predicted)
+        return added[:, [(sign * scores).argmax()]]
 
     present = np.flatnonzero(run.total[: scorer.classes])
     if (run.predicted == run.predicted[0]).all():  # one answer to everything, and so to a further item
         best, worst = (extreme(present, np.full_like(present, run.predicted[0]), sign) for sign in (1, -1))
     else:
-        answers = np.arange(-1, scorer.classes)
-        weakest = extreme(present, np.full_like(present, -1), -1)[: scorer.classes].argmax()
-        best, worst = extreme(present, present, 1), extreme(np.full_like(answers, weakest), answers, -1)
+        # Of all the possible errors, only those of the two classes where a miss costs most need trying.
+        weakest = present[after(present, np.full_like(present, -1))[1].argsort(kind="stable")[:2]]
+        gold, answers = np.meshgrid(weakest, np.arange(-1, scorer.classes))
+        best, worst = extreme(present, present, 1), extreme(gold.ravel(), answers.ravel(), -1)
     grid = np.linspace(0, 1, 32) ** 2 * weights.max()
     gain, loss = (scorer.score(run.total[:, None] + added * grid) - run.score for added in (best, worst))
     return np.concatenate([np.interp(weights[::2], grid, gain), np.interp(weights[1::2], grid, loss)])
+
+
+def _effective_units(run: Jackknife) -> float:
+    """Kish's count: as many units of equal size as these are worth."""
+    sizes = np.bincount(run.kind)
+    return float((sizes @ run.copies) ** 2 / (sizes**2 @ run.copies))
 
 
 def _design_effect(run: Jackknife) -> float:

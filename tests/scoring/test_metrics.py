@@ -77,7 +77,9 @@ def test_row_order_changes_nothing_and_the_interval_holds_the_score(items, metri
 
 def test_credit_is_earned_over_possible():
     table = {"a": {"a": 0.25}, "b": {"c": 0.5, "a": -1}}
-    result = lenient("a a b b b c c".split(), ["a", "b", "b", "c", "a", "c", None], {"name": "credit", "table": table})
+    result = lenient(
+        ["a", "a", "b", "b", "b", "c", "c"], ["a", "b", "b", "c", "a", "c", None], {"name": "credit", "table": table}
+    )
     assert result.score == result.metrics["credit"] == pytest.approx((0.25 + 1 + 0.5 - 1 + 1) / (0.5 + 3 + 2))
     assert result.interval[0] < result.score < result.interval[1]
 
