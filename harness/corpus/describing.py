@@ -8,7 +8,7 @@ from harness.formats.archives import is_clutter
 from harness.formats.headers import name_key
 from harness.formats.tables import Table
 from harness.problems import HarnessError, quoted
-from harness.task.inference import infer_split
+from harness.task.inference import LABEL_NAMES, infer_split
 from harness.task.labels import LabelSet
 from harness.task.layouts import missing_column, read_columns, split_files
 from harness.task.spec import Split
@@ -51,12 +51,12 @@ def describe(path: Path | str, name: str, roles: Roles, gold: Path | str | None 
 def describe_like(path: Path | str, name: str, model: Split, labels: LabelSet, gold: Path | str | None) -> Split:
     """Another split of the same task. Only a column that holds the task's labels is taken for its gold."""
     split = replace(model, name=name, path=str(path), gold=None)
-    table = _read_like(split)
+    table = _read_like(split, labels)
     if table is None:
         split = replace(_guess(path, name, None, sure=False), slices=model.slices)
         table = read_columns(Path(), split)
         split = replace(split, group=model.group or split.group)
-    elif split.id and table.find(split.id) is None:
+    elif split.id and not split.columns and table.find(split.id) is None:
         split = replace(split, id=infer_split(split_files(Path(), split)[0], name).id)
     split = _repeated_ids_as_group(split, table)
     if gold is not None:
@@ -69,15 +69,17 @@ def describe_like(path: Path | str, name: str, model: Split, labels: LabelSet, g
     if split.columns and "label" in split.columns and "label" not in fitting:  # it was a guess, and a wrong one
         names = (f"column {n}" if column == "label" else column for n, column in enumerate(split.columns, 1))
         split = replace(split, columns=tuple(names))
-    return replace(split, label=split.label if split.label in fitting else model.label)
+    named = (column for column in fitting if column == split.label or name_key(column) in LABEL_NAMES)
+    return replace(split, label=next(named, model.label))
 
 
 def with_roles(split: Split, table: Table, roles: Roles) -> Split:
     """A split with the roles that the user named, which the columns that were guessed for them give up."""
     guessed = {"id": split.id or "id", "text": split.text or "text", "label": split.label, "group": split.group}
+    by_place = {f"column {n}": column for n, column in enumerate(split.columns or (), 1)}
     named = {}
     for role in guessed:
-        if (column := getattr(roles, role)) is not None:
+        if (column := by_place.get(given := getattr(roles, role), given)) is not None:
             if column and table.find(column) is None:
                 raise missing_column(column, table.columns, split)
             named[role] = column and table.find(column)
@@ -120,15 +122,25 @@ def _guess(path: Path | str, name: str, label: str | None, *, sure: bool) -> Spl
     return Split(name, str(path), pattern=f"{depth}*{'.txt' if '.txt' in suffixes else ''}")
 
 
-def _read_like(split: Split) -> Table | None:
-    """The table, if it has a header with the same text column."""
-    if split.columns or split.pattern:
+def _read_like(split: Split, labels: LabelSet) -> Table | None:
+    """The table, if it has a header with the same text column, or no header and its labels in the same place."""
+    if split.pattern:
         return None
     try:
         table = read_columns(Path(), split)
     except HarnessError:
         return None
+    if split.columns:
+        return table if _holds(table.columns.get(split.label, []), labels) and _has_shape(split) else None
     return table if table.find(split.text or "text") else None
+
+
+def _has_shape(split: Split) -> bool:
+    """Whether a file has no header, as many columns as the split lists, and its text in the same place."""
+    guessed = _guess(split.path, split.name, None, sure=False)
+    return [name == "text" for name in guessed.columns or ()] == [
+        name == (split.text or "text") for name in split.columns or ()
+    ]
 
 
 def _with_gold(split: Split, gold: Path | str, label: str | None) -> Split:
@@ -154,4 +166,4 @@ def _is_author(cells: list[str], labels: list[str]) -> bool:
 
 
 def _holds(cells: list[str], labels: LabelSet) -> bool:
-    return bool((labels.encode(cells)[0] >= 0).mean() > 0.5)
+    return int((labels.encode(cells)[0] >= 0).sum()) > len(cells) / 2

@@ -63,7 +63,8 @@ def follow_recipe(name: str, folder: Path, source: Path | None, mirror: str | No
             made = split(folder / written, folder, sizes=recipe.sizes, hold_out=recipe.hold_out)
             return replace(made, remarks=(*remarks, *made.remarks))
         task = load_task(folder / written)
-        sizes = tuple(SplitSize.of(task.data(name)) for name in task.splits)
+        labels = task.labels(next(iter(task.tracks.values()), None) or task.training_track())
+        sizes = tuple(SplitSize.of(task.data(name), labels) for name in task.splits)
         for track in task.tracks.values():
             task.gold(track)
     except HarnessError as error:

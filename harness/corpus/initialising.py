@@ -61,7 +61,7 @@ def init(
     scoring.check(labels.names)
     heading = Heading(title or folder.resolve().name, {name: name for name in labels.names}, scoring, language)
     write_new(folder, {"task.toml": render_task(heading, [_placed(items, folder) for items in splits])})
-    return Workspace(folder / "task.toml", tuple(map(SplitSize.of, splits)), tuple(remarks))
+    return Workspace(folder / "task.toml", tuple(SplitSize.of(items, labels) for items in splits), tuple(remarks))
 
 
 def _placed(items: Items, folder: Path) -> Split:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.task.items import Items
+from harness.task.labels import LabelSet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,9 +23,10 @@ class SplitSize:
     classes: dict[str, int]
 
     @classmethod
-    def of(cls, items: Items) -> "SplitSize":
-        """The sizes of a split that was read."""
-        classes = Counter(filter(None, next(iter(items.labels.values()), [])))
+    def of(cls, items: Items, labels: LabelSet) -> "SplitSize":
+        """The sizes of a split that was read, whichever way it spells the labels."""
+        codes = labels.encode(items.labels.get(items.split.label, []))[0].tolist()
+        classes = Counter(labels.names[code] for code in codes if code >= 0)
         groups = len(set(items.groups)) if items.groups else None
         return cls(items.split.name, len(items), groups, dict(sorted(classes.items())))
 

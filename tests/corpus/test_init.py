@@ -40,6 +40,8 @@ FORMS = {
     "a.xlsx": workbook,
     "odd.csv": lambda rows: table(renamed(rows, label="Mother tongue", id='Nr. "x"', text="Aufsatz"), separator=";"),
     "bare.tsv": lambda rows: table(rows, PLAIN, "\t", header=False),
+    "gold.csv": lambda rows: table(renamed(rows, id="id", text="text", label="gold")),
+    "swapped.tsv": lambda rows: table(rows, ["text", "id", "label"], "\t", header=False),
     "bare.csv": lambda rows: table(rows, ["label", "id", "text"], header=False),
 }
 
@@ -51,8 +53,8 @@ def test_ordinary_files_work_unedited(cli, write, tmp_path, name):
     check(tmp_path / "task")
 
 
-@pytest.mark.parametrize("train", FORMS)
-@pytest.mark.parametrize("test", ["a.csv", "odd.csv", "bare.tsv"])
+@pytest.mark.parametrize("train", ["a.csv", "odd.csv", "bare.tsv"])
+@pytest.mark.parametrize("test", FORMS)
 def test_splits_may_each_have_their_own_form(write, tmp_path, train, test):
     write({f"train/{train}": FORMS[train](TRAIN), f"test/{test}": FORMS[test](TEST)})
     harness.init(tmp_path, train=tmp_path / "train" / train, test=tmp_path / "test" / test)
@@ -130,6 +132,15 @@ def test_a_doubtful_label_column_must_be_named(cli, write, tmp_path):
     check(tmp_path)
 
 
+def test_the_columns_of_a_file_without_a_header_are_named_by_place(cli, write, tmp_path):
+    for name, rows in (("train", TRAIN), ("test", TEST)):
+        write({f"{name}.tsv": table(rows, ["id", "label", "prompt", "author", "text"], "\t", header=False)})
+    files = ["--train", "train.tsv", "--test", "test.tsv"]
+    assert '"column 2"' in cli("init", *files).err
+    assert cli("init", *files, "--label", "column 2", "--group", "column 4", "--text", "column 5").code == 0
+    assert list(check(tmp_path).items("test").group) == [row["author"] for row in TEST]
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
@@ -148,7 +159,9 @@ def test_files_that_would_not_work_are_refused(cli, write, tmp_path, rows, messa
 def test_a_rare_spelling_of_a_label_is_no_class_of_its_own(cli, write, tmp_path):
     first = TRAIN[0] | {"label": TRAIN[0]["label"].upper()}
     write({"train.csv": table([first, *TRAIN[1:]]), "test.csv": table(TEST)})
-    assert "is read as" in cli("init", "--train", "train.csv", "--test", "test.csv").err
+    done = cli("init", "--train", "train.csv", "--test", "test.csv", "--json")
+    assert "is read as" in done.err
+    assert list(done.json["splits"][0]["classes"]) == LABELS
     check(tmp_path)
 
 
