@@ -1,8 +1,10 @@
 """Labels as Python holds them (lists, arrays, Series, mappings) as codes, with no guess that could be wrong."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
+from itertools import count
 from os import PathLike
 from typing import Any
 
@@ -53,7 +55,7 @@ def encode(
         found = _found(truths, guesses)
         classes, averaged = found, tuple(_respelt(list(classes.names if classes else ()), list(found.names)))
 
-    truth, guess = classes.encode(truths)[0][truth_of], classes.encode(guesses)[0][guess_of]
+    truth, guess = classes.encode(truths)[0].take(truth_of), classes.encode(guesses)[0].take(guess_of)
     _refuse("gold", truth, BLANK, "is missing", f"Label those items, or drop them from both sides. {_PANDAS_NA}")
     if missing == "reject":
         _refuse("predicted", guess, BLANK, "is missing", f'Pass missing="wrong" to count them as errors. {_PANDAS_NA}')
@@ -80,7 +82,7 @@ def _column(name: str, given: Any) -> _Column:
         return _Column(name, series.tolist(), keys, given.index.name is None and keys == list(range(len(keys))))
     if hasattr(given, "tolist"):
         return _Column(name, (given.reshape(-1) if len(shape) > 1 else given).tolist())
-    return _Column(name, list(given))
+    return _Column(name, given if isinstance(given, list) else list(given))
 
 
 def _in_order_of(gold: _Column, other: _Column) -> list[Any]:
@@ -110,13 +112,14 @@ def _in_order_of(gold: _Column, other: _Column) -> list[Any]:
 
 def _distinct(name: str, values: list[Any]) -> tuple[list[str], Codes]:
     """The distinct values as text, blank for a missing one, and each item's position among them."""
+    position: dict[object, int] = defaultdict(count().__next__)
     try:
-        position = {value: number for number, value in enumerate(dict.fromkeys(values))}
+        codes = np.fromiter(map(position.__getitem__, values), np.int32, len(values))
     except TypeError:
-        position = None
-    if position is None or any(isinstance(value, tuple | frozenset) for value in position):
+        codes = None
+    if codes is None or any(isinstance(value, tuple | frozenset) for value in position):
         raise HarnessError(f"{name} holds lists or other collections. Give one label per item.")
-    return [_text(value) for value in position], np.fromiter(map(position.__getitem__, values), np.int32, len(values))
+    return [_text(value) for value in position], codes
 
 
 def _text(value: object) -> str:
@@ -182,6 +185,6 @@ def _group_codes(values: list[Any]) -> Codes:
 
 
 def _refuse(name: str, codes: Codes, fault: int, what: str, fix: str) -> None:
-    if count := int((codes == fault).sum()):
+    if faults := int((codes == fault).sum()):
         place = int((codes == fault).argmax())
-        raise HarnessError(f"{name}: the label at position {place} {what} ({counted(count, 'such item')}). {fix}")
+        raise HarnessError(f"{name}: the label at position {place} {what} ({counted(faults, 'such item')}). {fix}")

@@ -51,10 +51,10 @@ def shuffle_test(
     reached, squares = np.zeros_like(observed), np.zeros_like(observed)
 
     # Single precision is twice as fast, but only sums of ratios keep enough digits in it.
-    precision = np.float32 if scorer.formula.averages and len(gold) < 2**23 else np.float64
-    whole = totals.astype(precision)[:, :, None]
+    single = scorer.formula.averages and len(gold) < 2**23
+    whole: Floats = totals.astype(np.float32 if single else np.float64)[:, :, None]
     for coins in _toss(int(unit.max()) + 1, seed):
-        heads = np.zeros((scorer.width, len(runs), coins.shape[1] * _LANES), dtype=precision)
+        heads = np.zeros((scorer.width, len(runs), coins.shape[1] * _LANES), dtype=whole.dtype)
         for number, own in enumerate(errors):
             heads[own.rows, number] = _count_heads(own, coins)
         scorer.from_errors(heads)
@@ -63,7 +63,7 @@ def shuffle_test(
             others = [slice(b, b + step) for b in range(a + 1, len(runs), step)]
             gaps = np.concatenate([_gaps(scorer, whole, heads, slice(a, a + 1), b) for b in others]).astype(float)
             wanted = observed[a, a + 1 :, None]
-            if precision is np.float32:
+            if single:  # near-ties are decided in double precision
                 later, shuffle = np.nonzero(np.abs(gaps - wanted) < _SINGLE_PRECISION_DOUBT)
                 pair = heads[:, a + 1 + later, shuffle] - heads[:, a, shuffle]
                 one, other = scorer.score(totals[:, [a]] + pair), scorer.score(totals[:, a + 1 + later] - pair)
@@ -72,7 +72,7 @@ def shuffle_test(
             squares[a, a + 1 :] += np.einsum("ij,ij->i", gaps, gaps)
         advance(heads.shape[2])
 
-    p = (reached + 1) / (SHUFFLES + 1)
+    p: Floats = (reached + 1) / (SHUFFLES + 1)
     for a, b in np.argwhere((reached < _ENOUGH) & (squares > 0)):
         # The shuffled differences are symmetric about 0, so the fitted normal has only a spread.
         p[a, b] = erfc(observed[a, b] / sqrt(2 * squares[a, b] / SHUFFLES))
