@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from harness.cli.console import say, say_json, warn
 from harness.cli.options import ForceOption, JsonOption, SeedOption, TaskOption, TrackOption
+
+if TYPE_CHECKING:
+    from harness.experiment.results import CrossValidation, Tuning
 
 _SYSTEM = "NAME or NAME:KEY=VALUE,KEY=VALUE, as `harness systems` lists them."
 Systems = Annotated[list[str], typer.Argument(metavar="SYSTEM...", help=_SYSTEM)]
@@ -116,7 +119,7 @@ def cv(
             seed=seed, jobs=jobs, scheduler=scheduler, timeout=timeout, resume=resume,
         )  # fmt: skip
     say_json(result.to_json()) if json else show_folds(result)
-    _report(result, result.caution, result.failures, out or loaded.root / "reports" / "cv", force)
+    _report(result, out or loaded.root / "reports" / "cv", force=force, json=json)
 
 
 def tune(
@@ -158,7 +161,7 @@ def tune(
         )  # fmt: skip
     typed = replace(result, arguments=(*result.arguments, "--task", str(task))) if task else result  # no path in pages
     say_json(typed.to_json()) if json else show_tuning(typed)
-    _report(result, result.caution, result.failures, out or loaded.root / "reports" / "tune", force)
+    _report(result, out or loaded.root / "reports" / "tune", force=force, json=json)
 
 
 def predict(
@@ -208,15 +211,17 @@ def _working(scheduler: str | None) -> Iterator[None]:
         yield
 
 
-def _report(result: object, caution: str | None, failures: Sequence[object], out: Path, force: bool) -> None:
+def _report(result: "CrossValidation | Tuning", out: Path, *, force: bool, json: bool) -> None:
     from harness.report.writing import write_report
 
-    if caution:
-        warn(f"note: {caution}")
-    for failure in failures:
+    if result.caution:
+        warn(f"note: {result.caution}")
+    for failure in result.failures:
         warn(f"error: {failure}")
-    warn(f"Report: {write_report(result, out, force=force)}")
-    raise typer.Exit(1 if failures else 0)
+    page = write_report(result, out, force=force)
+    if not json:
+        say(f"\nReport: {page}")
+    raise typer.Exit(1 if result.failures else 0)
 
 
 def _end(errors: Sequence[object]) -> None:

@@ -92,17 +92,9 @@ def discover(sources: Sources | None) -> Catalogue:
     with mounted(sources), redirect_stdout(sys.stderr):
         for origin, load in _places(sources):
             try:
-                loaded = load()
+                _collect(load(), origin, found)
             except (Exception, SystemExit) as error:
                 broken.append(Failure(origin, described(error)))
-                continue
-            marked = [v for v in (vars(loaded).values() if inspect.ismodule(loaded) else [loaded]) if marks_of(v)]
-            if not marked and origin.startswith("package"):
-                broken.append(Failure(origin, "Its entry point names nothing that is marked with @harness.system."))
-            for value in marked:
-                # A file that imports another's system, to extend it, does not offer it a second time.
-                if id(value) not in found or getattr(value, "__module__", None) == getattr(loaded, "__name__", ""):
-                    found[id(value)] = plugin_of(value, origin, getattr(loaded, "__name__", ""))
     return Catalogue(tuple(found.values()), tuple(broken))
 
 
@@ -113,6 +105,17 @@ def choose(system: object, catalogue: Callable[[], Catalogue]) -> Choice:
     if plugin.obstacle:
         raise BrokenSystemError(plugin.obstacle)
     return Choice(plugin, system) if isinstance(system, plugin.cls) else plugin.choice(settings)
+
+
+def _collect(loaded: object, origin: str, found: dict[int, Plugin]) -> None:
+    marked = [value for value in (vars(loaded).values() if inspect.ismodule(loaded) else [loaded]) if marks_of(value)]
+    if not marked and origin.startswith("package"):
+        raise HarnessError("Its entry point names nothing that is marked with @harness.system.")
+    module = loaded.__name__ if inspect.ismodule(loaded) else "__main__"
+    for value in marked:
+        # A file that imports another's system, to extend it, does not offer it a second time.
+        if id(value) not in found or getattr(value, "__module__", None) == module:
+            found[id(value)] = plugin_of(value, origin, module)
 
 
 def _places(sources: Sources | None) -> Iterator[tuple[str, Callable[[], object]]]:

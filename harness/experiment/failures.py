@@ -4,6 +4,7 @@ import traceback
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from harness.problems import HarnessError
@@ -49,3 +50,9 @@ def described(error: BaseException) -> str:
     ]
     *place, last = ["", *traceback.format_exception_only(error)]
     return "".join([last, *traceback.format_list(frames[-20:]), *place]).rstrip()
+
+
+def own_frames(crash_log: str) -> str:
+    """Of the stack that `faulthandler` wrote, innermost first, the lines above the harness's."""
+    frames = [line for line in crash_log.splitlines() if line.startswith("  File ")]
+    return "".join(f"\n{line}" for line in reversed(list(takewhile(lambda line: _OURS not in line, frames[:20]))))

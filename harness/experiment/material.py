@@ -146,7 +146,8 @@ def leading_track(task: Task, track: Track, splits: Sequence[str]) -> Track:
 
 def _labelled(task: Task, track: Track, split: str, seed: int) -> Table:
     table = _shown(task, split, task.items(split, label=task.label_column(track, split), gold=True), seed)
-    kept = table.items["label"].notna()
+    # An excluded item may have no label, and a track may have fewer classes than the data that it trains on.
+    kept = table.items["label"].notna() if track.labels is None else table.items["label"].isin(list(track.labels))
     rows = [row for row, keep in zip(table.rows, kept, strict=True) if keep]
     return Table(table.items[kept].reset_index(drop=True), rows)
 

@@ -19,7 +19,7 @@ def is_estimator(value: object) -> bool:
 
 def system_class(estimator: Any, module: str) -> type:
     """A system whose parameters are the estimator's plain ones, under their scikit-learn names."""
-    plain = {name: value for name, value in estimator.get_params().items() if _is_plain(value)}
+    plain = {name: value for name, value in estimator.get_params().items() if _is_plain(value) and name.isidentifier()}
     steps = [type(step).__name__ for _, step in getattr(estimator, "steps", [("", estimator)])]
     hooks: dict[str, Any] = {"estimator": estimator, "train": _train, "predict": _predict}
     if hasattr(estimator, "predict_proba"):
@@ -43,8 +43,9 @@ def _train(self: Any, items: pd.DataFrame, context: Context) -> None:
     from sklearn.base import clone
 
     settings = {column.name: getattr(self, column.name) for column in fields(self)}
-    seeds = {name: context.seed for name, value in settings.items() if name.endswith("random_state") and value is None}
-    self.fitted = clone(self.estimator).set_params(**settings | seeds)
+    self.fitted = clone(self.estimator).set_params(**settings)
+    unseeded = [k for k, value in self.fitted.get_params().items() if k.endswith("random_state") and value is None]
+    self.fitted.set_params(**dict.fromkeys(unseeded, context.seed))
     self.fitted.fit(items["text"].tolist(), items["label"].to_numpy(dtype=object))
 
 

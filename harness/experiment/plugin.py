@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
+from harness.experiment.pipelines import is_estimator
 from harness.experiment.sharing import Session
 from harness.problems import HarnessError
 from harness.scoring.metrics import Metric
@@ -57,6 +58,8 @@ def system(
     marks = Marks(name, (requires,) if isinstance(requires, str) else tuple(requires), extra, outside_data)
 
     def mark(marked: T) -> T:
+        if not isinstance(marked, type) and not is_estimator(marked):
+            raise HarnessError(f'@harness.system("{name}") goes on a class, or on a scikit-learn pipeline.')
         setattr(marked, _MARKS, marks)
         return marked
 
@@ -82,7 +85,7 @@ class Context:
 
     @property
     def scratch(self) -> Path:
-        """An empty folder of this system's own, removed once it has predicted."""
+        """An empty folder of this system's own, removed after the command has used it."""
         return self.session.scratch()
 
     def progress(self, status: str) -> None:

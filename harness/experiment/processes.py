@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from harness.experiment.failures import described
+from harness.experiment.failures import described, own_frames
 
 if TYPE_CHECKING:
     from harness.experiment.working import Order
@@ -57,6 +57,7 @@ class Worker:
 
     def send(self, order: Order, folder: Path) -> None:
         """Start an order. If the process is gone, `receive` says so."""
+        self._crash_log = folder / f"crash-{self._process.pid}"
         with suppress(OSError):
             self.connection.send((order, folder))
 
@@ -69,7 +70,8 @@ class Worker:
             if self._process.is_alive() or self.connection.poll():
                 return None
         self._process.join(5)
-        return "done", Died(_cause_of_death(self._process.exitcode))
+        stack = self._crash_log.read_text(errors="replace") if self._crash_log.exists() else ""
+        return "done", Died(_cause_of_death(self._process.exitcode) + own_frames(stack))
 
     def stop(self) -> None:
         """End the process and all that it started."""
@@ -103,10 +105,9 @@ def _serve(connection: Connection, environment: dict[str, str]) -> None:
 
     os.environ.clear()
     os.environ.update(environment)
-    with suppress(OSError, ValueError, AttributeError, RuntimeError):  # there may be no console
+    with suppress(OSError, ValueError):  # there may be no console
         os.dup2(2, 1)  # a system's prints are no part of the command's results
         sys.stdout = sys.stderr
-        faulthandler.enable(all_threads=False)
     signal.signal(signal.SIGINT, lambda *_: None)  # the command decides what Ctrl-C stops
     threading.Thread(target=_die_with_parent, daemon=True).start()
     sending = threading.Lock()
@@ -119,11 +120,14 @@ def _serve(connection: Connection, environment: dict[str, str]) -> None:
         while True:
             order, folder = connection.recv()
             send("status", "")
-            try:
-                result: object = carry_out(order, folder, lambda status: send("status", status))
-            except BaseException as error:
-                result = described(error)
-            sys.stderr.flush()
+            with (folder / f"crash-{os.getpid()}").open("w") as log:
+                faulthandler.enable(log, all_threads=False)
+                try:
+                    result: object = carry_out(order, folder, lambda status: send("status", status))
+                except BaseException as error:
+                    result = described(error)
+                faulthandler.disable()
+            print(end="", file=sys.stderr, flush=True)
             send("done", result)
 
 

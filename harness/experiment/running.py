@@ -205,9 +205,7 @@ def _save(bench: Bench, entry: _Entry, lesson: _Lesson, outcome: Outcome, models
     lead = leading_track(task, lesson.tracks[0], splits)
     alike = len({leading_track(task, track, track.train).name for track in task.tracks.values()}) == 1
     name = entry.name + _training_suffix(splits, lead) + ("" if alike else f"-{lead.name}")
-    folder = models / safe_name(shortened(name))
-    save_model(folder, bench, entry.choice, lesson.training, outcome, force=force)
-    return folder
+    return save_model(models / safe_name(shortened(name)), bench, entry.choice, lesson.training, outcome, force=force)
 
 
 def _scored(task: Task, path: Path, track: Track) -> RunResult:

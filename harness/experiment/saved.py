@@ -4,6 +4,7 @@ import platform
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -38,16 +39,21 @@ class Model:
     sha256: str  # of the state
     parameters: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
-    train: tuple[str, ...] = ()
+    data: dict[str, str] = field(default_factory=dict)  # training split -> hash
     columns: dict[str, str] = field(default_factory=dict)  # what hooks call a column -> what the task's files do
     outside_data: bool = False
     format: int = 1
 
+    @property
+    def identity(self) -> object:
+        """What makes two models the same model."""
+        return self.system, self.seed, self.data
+
 
 def save_model(
     folder: Path, bench: Bench, choice: Choice, training: Training, outcome: Outcome, *, force: bool = False
-) -> None:
-    """Write a trained system, with all that is needed to check that it can be loaded."""
+) -> Path:
+    """Write a trained system to a folder or, if a different model is there, to a numbered one beside it."""
     assert outcome.state is not None
     data = bench.task.data(training.splits[0])
     names = {"id": data.id_column, "text": data.text_column, "group": data.split.group}
@@ -58,13 +64,16 @@ def save_model(
         sha256=digest(outcome.state),
         parameters=choice.parameters,
         seed=training.context.seed,
-        train=training.splits,
+        data=training.hashes,
         columns={name: names.get(name) or name for name in training.table.items.columns if name != "label"},
         outside_data=outcome.outside_data,
     )
     sources = bench.sources_of(choice)
     code = {f"{PACKAGE}/{name}": content for name, content in (sources.files if sources else {}).items()}
+    places = chain([folder], (folder.with_name(f"{folder.name}-{number}") for number in count(2)))
+    folder = next(place for place in places if (_read_model(place) or model).identity == model.identity)
     publish(folder, {**code, STATE: outcome.state, DESCRIPTION: render_json(model)}, owner="model", force=force)
+    return folder
 
 
 def predict(
@@ -76,7 +85,7 @@ def predict(
     """
     warm_up()
     folder = Path(model).parent if Path(model).name == DESCRIPTION else Path(model)
-    described = parse_json(Model, (folder / DESCRIPTION).read_bytes()) if (folder / DESCRIPTION).is_file() else None
+    described = _read_model(folder)
     if described is None:
         raise HarnessError(
             f"{folder}: this is no model that this version of the harness can read. "
@@ -96,6 +105,10 @@ def predict(
         raise HarnessError(f"{described.system} failed: {outcome}")
     ids, probabilities = items["id"].tolist(), outcome.probabilities.get("new")
     return Predictions(described.system, ids, outcome.labels["new"], described.labels, probabilities)
+
+
+def _read_model(folder: Path) -> Model | None:
+    return parse_json(Model, (folder / DESCRIPTION).read_bytes()) if (folder / DESCRIPTION).is_file() else None
 
 
 def _check_versions(folder: Path, saved: dict[str, str], force: bool) -> None:

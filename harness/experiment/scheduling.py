@@ -19,6 +19,7 @@ Finished = Generator[tuple[int, Outcome | str], None, None]  # an order's positi
 class _Busy:
     position: int
     since: float | None = None  # from when its process was ready
+    status: str = ""
 
 
 def run_here(
@@ -46,9 +47,10 @@ def run_here(
                     (folder / order.data).mkdir(parents=True, exist_ok=True)
                     worker.send(order, folder / order.data)
             wait([worker.connection for worker in busy], timeout=0.2 if busy else 0)
+            report(", ".join(f"{_system(orders[own.position])} {own.status}".strip() for own in busy.values())[:60])
             for worker, state in list(busy.items()):
                 order = orders[state.position]
-                if (result := _result(worker, state, order, timeout, report)) is None:
+                if (result := _result(worker, state, timeout)) is None:
                     continue
                 del busy[worker]
                 if isinstance(result, str):
@@ -79,16 +81,13 @@ def _worker_for(order: Order, idle: dict[Worker, str]) -> Worker:
     return Worker()
 
 
-def _result(
-    worker: Worker, state: _Busy, order: Order, timeout: float | None, report: Callable[[str], None]
-) -> Outcome | str | None:
+def _result(worker: Worker, state: _Busy, timeout: float | None) -> Outcome | str | None:
     while True:
         kind, value = worker.receive() or (None, None)
         if kind == "done":
             return cast(Outcome | str, value)
         if kind == "status":
-            state.since = state.since or time.monotonic()
-            report(f"{order.name} {value}".strip())
+            state.since, state.status = state.since or time.monotonic(), str(value)
         if timeout is not None and state.since and time.monotonic() - state.since > timeout:
             return f"It passed the timeout of {timeout:g} seconds and was stopped."
         if kind is None:

@@ -27,11 +27,12 @@ Line = dict[float | None, float]  # a parameter's value -> the score
 def tune_report(result: Tuning) -> Report:
     """The winner and how to run it, then all settings, the curves, and the winner's classes."""
     best, heading = result.best, result.metric.heading
-    floors = [("Null accuracy", cells.score(result.null_accuracy))]
-    floors += [] if result.metric.name == "accuracy" else [(f"Null {heading}", cells.score(result.null_score))]
+    shown = [(heading, best.mean), ("Null accuracy", result.null_accuracy)]
+    if result.metric.name != "accuracy":
+        shown[1:1] = [(f"Null {heading}", result.null_score), ("Accuracy", best.pooled.metrics["accuracy"])]
     opening: list[Block] = [
         Text(f"The best of {len(result.trials):,} settings is {best.system}.", "answer"),
-        Facts([(heading, cells.score(best.mean)), *floors], large=True),
+        Facts([(title, cells.score(value)) for title, value in shown], large=True),
         Text(result.command, "code"),
         Text(" ".join(filter(None, [result.method, result.caution]))),
         Text(

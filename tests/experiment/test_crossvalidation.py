@@ -65,7 +65,7 @@ def test_without_a_group_the_figure_is_called_optimistic(workspace, cli):
     folder = workspace(toy.TASK.replace('group = "author"', ""))
     outcome = cli("cv", "majority")
     assert "declares no group" in outcome.err and "declares no group" in (folder / "reports/cv/cv.md").read_text()
-    assert [line.split()[0] for line in outcome.out.splitlines()[3:]][9:] == ["10", "Mean", "Standard", "Pooled"]
+    assert [line.split()[0] for line in outcome.out.splitlines()[12:16]] == ["10", "Mean", "Standard", "Pooled"]
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ def test_a_pipeline_registers_in_one_line_and_takes_scikit_learns_parameters(wor
         ("import no_such_module", "no_such_module"),
         ("def broken(:", "SyntaxError"),
         ("raise SystemExit(3)", "SystemExit"),
+        ("import harness\n@harness.system('bad')\ndef bad(): pass", "goes on a class"),
         (toy.plugin("bad").replace("items, context", "items"), "def train(self, items, context)"),
         (toy.plugin("bad").replace("def predict", "def label"), "def predict(self, items)"),
         (toy.plugin("bad", options=', requires=["no_such_module"], extra="neural"'), 'harness[neural]"'),
@@ -76,6 +77,19 @@ def test_a_broken_plugin_fails_itself_alone(workspace, cli, source, said):
     outcome = cli("run", "bad", "majority", "--track", "dev", "--json")
     assert outcome.code == 1 and said in outcome.err
     assert [run["system"] for run in outcome.json["runs"]] == ["majority"]
+
+
+def test_a_pipeline_may_have_steps_whose_names_are_no_identifiers(workspace):
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.linear_model import SGDClassifier
+    from sklearn.pipeline import make_pipeline, make_union
+
+    workspace()
+    pipeline = make_pipeline(make_union(CountVectorizer(), CountVectorizer(analyzer="char")), SGDClassifier())
+    ours = toy.read(harness.run(pipeline, track="test", seed=7).runs[0].path)["label"]
+    train, test = toy.items(), toy.items("test", 9)
+    peer = pipeline.set_params(sgdclassifier__random_state=7).fit(train.text, train.label)
+    assert list(ours) == list(peer.predict(test.text))
 
 
 def test_a_clash_of_names_is_an_error_that_names_both_places(workspace, cli):

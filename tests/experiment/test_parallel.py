@@ -33,6 +33,7 @@ def test_parallel_results_equal_serial_ones_even_with_global_generators(workspac
         ({"train": "raise SystemExit(0)"}, "SystemExit"),
         ({"train": "os._exit(7)"}, "exit status 7"),
         ({"train": "os.kill(os.getpid(), 9)"}, "signal 9"),
+        ({"train": "__import__('ctypes').string_at(0)"}, 'bad.py", line 16 in train'),
         ({"train": "time.sleep(60)"}, "timeout of 2 seconds"),
         ({"predict": "return ['de']"}, "1 label for 18 items"),
         ({"predict": "return ['dee'] * len(items)"}, 'unknown label "dee" (18 of 18 items). Did you mean "de"?'),

@@ -98,6 +98,14 @@ def test_the_tracks_asked_for_never_change_what_a_model_is_told(workspace):
     assert [entry["metric"] for entry in toy.logged(folder)] == ["macro_f1", "macro_f1"]
 
 
+def test_a_track_with_fewer_classes_trains_on_those_alone(workspace, write):
+    tracks = '[tracks]\nall = { split = "dev" }\npair = { split = "test", labels = ["fr", "ja"] }'
+    folder = workspace(toy.TASK + tracks, spy=toy.SPY)
+    write({"test.csv": toy.as_csv([row for row in toy.essays("test", 9) if row["label"] != "de"])})
+    assert harness.run("spy", track="pair").runs[0].result.valid
+    assert set(toy.logged(folder)[0]["train"]["label"]) == {"fr", "ja"}
+
+
 def test_python_takes_instances_classes_and_pipelines_and_leaves_them_untrained(workspace):
     from sklearn.dummy import DummyClassifier
 

@@ -53,6 +53,13 @@ def test_a_model_carries_its_plugin_away_from_the_workspace(workspace, tmp_path_
     assert harness.predict(moved, ["one", ""]).to_dataframe()["label"].tolist() == ["fr", "fr"]
 
 
+def test_a_different_model_never_replaces_one_of_the_same_name(workspace):
+    workspace()
+    specs = ("random", "majority", "random")
+    folders = [harness.run(spec, track="dev", name="mine", save=True).runs[0].model for spec in specs]
+    assert [folder.name for folder in folders] == ["mine", "mine-2", "mine"]
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
