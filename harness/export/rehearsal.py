@@ -37,8 +37,11 @@ def rehearse(task: Task, period: Period, sheet: Scoresheet, program: Path, refer
 
 
 def _scored(program: Path, root: Path, package: bytes, failure: str) -> dict[str, float]:
+    files = members(package)
+    if {"metadata", "metadata.yaml"} & set(files):
+        raise HarnessError(f"{failure} The worker would run a file called metadata. Change `submission.name`.")
     with TemporaryDirectory() as scratch:
-        upload = stage(Path(scratch) / "res", members(package)).rename(root / "res")
+        upload = stage(Path(scratch) / "res", files).rename(root / "res")
         command = [sys.executable, "-E", str(program / "score.py"), str(root), scratch]
         done = subprocess.run(command, cwd=program, capture_output=True, encoding="utf-8", check=False)
         upload.rename(Path(scratch) / "res")

@@ -171,6 +171,12 @@ def test_the_rehearsal_stops_a_task_whose_track_is_only_in_the_zips_name(cli, tm
     assert "cannot be told apart" in outcome.err
 
 
+def test_a_run_cannot_have_the_name_of_a_programs_file(cli, write):
+    toml = 'splits.test.path = "t.csv"\nsubmission.name = "metadata"'
+    write({"task.toml": toml, "t.csv": table([{"id": row["id"], "label": row["label"]} for row in corpus()])})
+    assert "Change `submission.name`" in cli("export", "codabench", "--out", "bundle.zip").err
+
+
 def phases_of(tmp_path, toml):
     workspace(tmp_path, extra=toml)
     periods = schedule(harness.load_task(tmp_path))
