@@ -43,8 +43,21 @@ def short_names(runs: Sequence[RunResult]) -> dict[str, str]:
     """By file, a name that none of the team's other runs in the track has."""
     names = {run.file: _trimmed(run) for run in runs}
     uses = Counter((run.team, run.track, names[run.file]) for run in runs)
-    clashing = {run.file for run in runs if uses[run.team, run.track, names[run.file]] > 1}
-    return {file: file if file in clashing else name for file, name in names.items()}
+    namesakes: dict[tuple[str, str], set[str]] = {}
+    for run in runs:
+        if uses[run.team, run.track, names[run.file]] > 1:
+            namesakes.setdefault((run.team, names[run.file]), set()).add(run.file)
+    for files in namesakes.values():
+        names |= _told_apart(files)
+    return names
+
+
+def _told_apart(files: set[str]) -> dict[str, str]:
+    """Each path without the parts that all of them have: `exp1` for `runs/team/exp1/answer.csv`."""
+    parts = {file: re.split("[/!]", file) for file in files}
+    shared = set.intersection(*map(set, parts.values()))
+    names = {file: "/".join(part for part in own if part not in shared) for file, own in parts.items()}
+    return names if len(set(names.values()) - {""}) == len(files) else {file: file for file in files}
 
 
 def full_name(run: RunResult, short: str) -> str:

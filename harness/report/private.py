@@ -123,7 +123,7 @@ def _doubts(track: NamedTrack, details: PrivateDetails, *, whole: bool = False) 
     note = f"Of {counted(details.voters, 'ranked run')}. Where they agree on another label, the gold is often in error."
     if len(suspects) < len(details.suspects):
         note += f" These are the first {len(suspects):,}; doubtful.csv has them all."
-    return Table("doubtful", counted(len(details.suspects), "item"), columns, rows, note)
+    return Table("doubtful", "Most often wrong first", columns, rows, note)
 
 
 def _items_csv(details: PrivateDetails) -> str:

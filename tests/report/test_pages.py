@@ -161,6 +161,16 @@ def test_a_metric_over_some_classes_is_not_shown_as_the_plain_one(tmp_path):
     assert overview.table("Mean")[0]["Mean"] == expected["F-avg"]
 
 
+def test_a_teams_runs_of_one_file_name_are_told_apart(tmp_path):
+    make_field(tmp_path, [("a", 0.9), ("a", 0.5)])
+    (tmp_path / "runs.csv").unlink()
+    for number, folder in enumerate(["second try", "first try"]):
+        (tmp_path / "runs/owls" / folder).mkdir(parents=True)
+        (tmp_path / f"runs/entry{number}.csv").rename(tmp_path / "runs/owls" / folder / "answer.csv")
+    page = Html(harness.write_report(harness.leaderboard(task=tmp_path, all_runs=True), tmp_path / "out"))
+    assert [row["Run"] for row in page.table("Group")] == ["owls: second try", "owls: first try"]
+
+
 def test_a_track_whose_only_run_is_invalid_still_gets_its_pages(tmp_path):
     make_field(tmp_path, [("solo", 0.6)])
     (tmp_path / "runs/entry0.csv").write_text("id,label\nnobody,de\n")
