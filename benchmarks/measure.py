@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +19,15 @@ HARNESS = [sys.executable, "-m", "harness"]
 PEERS = Path(__file__).parent / "peers"
 
 Command = Sequence[str | Path]
+
+# A child inherits its parent's peak memory, so commands are started and timed by a process that holds nothing.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss}")
+sys.exit(status != 0)
+"""
 
 
 @dataclass(frozen=True)
@@ -42,21 +50,20 @@ class Table:
 
 def measure(command: Command, cwd: Path) -> Usage:
     """Run a command once. Memory is the peak of its largest process, or the sampled sum over all, if that is more."""
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        start = sampled = time.perf_counter()
-        process = subprocess.Popen([str(part) for part in command], cwd=cwd, stdout=out, stderr=err)
+    with tempfile.TemporaryDirectory() as folder:
+        figures, out, err = (Path(folder, name) for name in ("figures", "out", "err"))
+        with out.open("w") as stdout, err.open("w") as stderr:
+            arguments = [sys.executable, "-S", "-c", _STOPWATCH, figures, *command]
+            process = subprocess.Popen(arguments, cwd=cwd, stdout=stdout, stderr=stderr)
         peak = 0
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            time.sleep(0.002)
-            if time.perf_counter() - sampled > 0.5:
-                peak, sampled = max(peak, _family_memory(process.pid)), time.perf_counter()
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(ended[1])
-        out.seek(0)
-        err.seek(0)
+        while process.poll() is None:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+            peak = max(peak, _family_memory(process.pid))
         if process.returncode:
-            raise RuntimeError(f"{command} failed:\n{err.read()}")
-        return Usage(seconds, max(peak, ended[2].ru_maxrss * 1024) / 1e6, out.read())
+            raise RuntimeError(f"{command} failed:\n{err.read_text()}")
+        seconds, kilobytes = map(float, figures.read_text().split())
+        return Usage(seconds, max(peak, kilobytes * 1024) / 1e6, out.read_text())
 
 
 def in_turn(commands: Sequence[Command], cwd: Path, repeats: int = 3) -> list[Usage]:
@@ -83,7 +90,6 @@ def real_task(name: str, scratch: Path) -> Path:
 
 def _family_memory(pid: int) -> int:
     with suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        if children := parent.children(recursive=True):
-            return sum(process.memory_full_info().pss for process in [parent, *children])
+        if len(family := psutil.Process(pid).children(recursive=True)) > 1:
+            return sum(process.memory_full_info().pss for process in family)
     return 0
