@@ -1,8 +1,10 @@
-"""Synthetic fields of runs, of any size."""
+"""Synthetic corpora and fields of runs, of any size."""
 
 from pathlib import Path
 
 import numpy as np
+
+from harness.formats.writing import render_table
 
 
 def write_field(folder: Path, items: int, classes: int, runs: int, *, teams: int | None = None, seed: int = 0) -> Path:
@@ -25,3 +27,22 @@ def write_field(folder: Path, items: int, classes: int, runs: int, *, teams: int
         codes = np.where(is_right, gold, generator.integers(classes, size=items))
         write(f"runs/team{number % (teams or runs)}/run{number}.csv", codes)
     return folder
+
+
+def corpus(items: int, classes: int, length: int = 60) -> bytes:
+    """Authors with one label each, and words of a Zipfian vocabulary, so that texts overlap as real ones do."""
+    chance = np.random.default_rng(0)
+    letters = chance.choice(list("etaoinshrdlucmfwyp"), (20_000, 9))
+    vocabulary = np.array(["".join(word[: 2 + rank % 8]) for rank, word in enumerate(letters)], dtype=object)
+    weights = 1 / np.arange(1, len(vocabulary) + 1)
+    words = chance.choice(len(vocabulary), (items, length), p=weights / weights.sum())
+    words[: items // 100, 2:] = words[-(items // 100) :, 2:]
+    authors = chance.integers(items // 3, size=items)
+    columns = {
+        "id": [str(number) for number in range(items)],
+        "author": [f"a{author}" for author in authors],
+        "prompt": [f"p{prompt}" for prompt in chance.integers(8, size=items)],
+        "label": [f"class {label}" for label in chance.integers(classes, size=items // 3)[authors]],
+        "text": [" ".join(text) for text in vocabulary[words]],
+    }
+    return render_table(columns, "csv")

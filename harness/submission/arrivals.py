@@ -12,7 +12,7 @@ from harness.problems import Problem, quoted
 from harness.submission import manifest, record
 from harness.submission.manifest import Manifest
 from harness.submission.record import Record, parse_json
-from harness.task.layouts import split_files
+from harness.task.layouts import is_item_file, split_files
 from harness.task.task import Task
 
 _SMALL = 20_000_000  # no manifest or record is larger
@@ -37,11 +37,13 @@ class Arrival:
         return self.source.name
 
 
-def files_under(path: Path) -> list[Path]:
-    """The files in a folder, at any depth, but for clutter; or the path itself."""
+def files_under(task: Task, path: Path) -> list[Path]:
+    """The files in a folder, at any depth, or the path itself. Clutter and the task's items are not even named."""
     if not path.is_dir():
         return [path]
     found = (file for file in path.rglob("*") if not file.is_dir())
+    if not path.is_relative_to(task.root / "runs"):
+        found = (file for file in found if not any(is_item_file(task.root, s, file) for s in task.splits.values()))
     return sorted(file for file in found if not any(map(is_clutter, file.relative_to(path).parts)))
 
 

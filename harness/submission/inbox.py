@@ -71,7 +71,7 @@ def check(task: Task, paths: Paths, *, track: str | None = None) -> Inbox:
     found: list[Found | Skipped] = []
     for given in map(_absolute, _as_list(paths)):
         here: list[Found | Skipped] = []
-        for path in files_under(given):
+        for path in files_under(task, given):
             if path != given and path.resolve() in own:
                 here.append(Skipped(task.relative(path), _OWN))
                 continue
@@ -108,7 +108,7 @@ def _files(task: Task, given: Sequence[Path]) -> dict[Path, Path]:
     """Each file, and the path under which its first folder is its team's."""
     files: dict[Path, Path] = {}
     for root in given:
-        for path in files_under(root):
+        for path in files_under(task, root):
             files.setdefault(path, _top(task, root))
     return files
 

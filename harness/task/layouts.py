@@ -18,6 +18,7 @@ from harness.problems import HarnessError, listed, quoted, suggestion
 from harness.task.spec import Split
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
+_XML_FILES = "**/*.xml"
 
 
 def read_columns(root: Path, split: Split, labels: Sequence[str] = ()) -> Table:
@@ -43,6 +44,18 @@ def split_files(root: Path, split: Split) -> list[Path]:
         return [root / split.path]
     names = glob.glob(split.path, root_dir=root, recursive=True)  # noqa: PTH207 (Path.glob refuses an absolute pattern)
     return [root / name for name in sorted(names) if not is_clutter(Path(name).name) and (root / name).is_file()]
+
+
+def is_item_file(root: Path, split: Split, path: Path) -> bool:
+    """Whether a file is one of those that hold an item each. Their names may spell ids and gold."""
+    in_folder = split.pattern or split.xml
+    pattern = (split.pattern or _XML_FILES) if in_folder else split.text_file
+    if pattern is None:
+        return False
+    top = re.split(r"[^/]*[{*]", pattern)[0]
+    folder = (root / (split.path if in_folder else "") / top).resolve()
+    inner = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else ""
+    return _expression(pattern.removeprefix(top)).fullmatch(inner) is not None
 
 
 def column(table: Table, name: str, split: Split) -> list[str]:
@@ -101,7 +114,7 @@ def _stacked(tables: list[Table], paths: list[Path], wanted: set[str]) -> Table:
 
 
 def _item_files(root: Path, split: Split) -> Table:
-    folder, pattern = root / split.path, split.pattern or "**/*.xml"
+    folder, pattern = root / split.path, split.pattern or _XML_FILES
     if not folder.is_dir():
         raise HarnessError(f"{split.path}: no such folder. With `pattern` or `xml`, `path` is the folder of the files.")
     fields, expression = _FIELD.findall(pattern), _expression(pattern)
@@ -109,6 +122,7 @@ def _item_files(root: Path, split: Split) -> Table:
     found = [hit for name in names if (hit := expression.fullmatch(name)) and not any(map(is_clutter, name.split("/")))]
     if not found:
         raise HarnessError(f"{split.path}: no file fits the pattern {quoted(pattern)}; there are {listed(names, 3)}.")
+    found.sort(key=lambda hit: hit[0].rpartition("/")[2])  # by name, since the order of folders is that of the labels
     files = [hit[0] for hit in found]
     bases = [file.rpartition("/")[2] for file in files]
     columns = {"id": bases if len(set(bases)) == len(bases) else files, "file": files}

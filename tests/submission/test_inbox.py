@@ -160,3 +160,13 @@ def test_a_drafted_index_gives_the_same_runs_and_is_never_overwritten(write):
     assert [(run.file, run.team) for run in collect(task).runs] == [(run.file, run.team) for run in inbox.runs]
     with pytest.raises(harness.HarnessError, match="never overwritten"):
         write_index(task, inbox, folder / "runs.csv")
+
+
+@pytest.mark.parametrize(
+    "keys", ['path = "t"\npattern = "{label}/{id}.txt"', 'path = "i.csv"\ntext_file = "t/{label}/{id}.txt"']
+)
+def test_files_whose_names_spell_an_items_gold_are_not_even_listed(write, keys):
+    files = {"t/de/a.txt": "Eins", "t/fr/b.txt": "Deux", "i.csv": "id,label\na,de\nb,fr\n", "r.csv": "a,de\nb,de\n"}
+    runs, skipped = gather(write(files | {"task.toml": f"[splits.test]\n{keys}\n"}), ".")
+    assert runs["r.csv"].valid
+    assert not [name for name in [*runs, *skipped] if name.startswith("t/")]
