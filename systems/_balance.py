@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import harness
 
@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 _BY_ITEM = ("accuracy", "micro_f1", "weighted_f1", "credit")
 
 
-def item_weights(labels: pd.Series, context: harness.Context, balanced: bool | None = None) -> NDArray[np.float64]:
+def item_weights(
+    labels: pd.Series, context: harness.Context, balanced: bool | Literal["auto"] = "auto"
+) -> NDArray[np.float64]:
     """Each item's weight in a loss, 1 on average. Balanced, each class weighs the same.
 
-    Left open, they are balanced unless the metric counts every item alike.
+    With "auto" they are balanced unless the metric counts every item alike.
     """
-    if balanced is None:
+    if not isinstance(balanced, bool):
         balanced = context.metric.name not in _BY_ITEM or context.metric.labels is not None
     sizes = labels.map(labels.value_counts()).to_numpy(dtype=float)
     return (len(labels) / labels.nunique() if balanced else sizes) / sizes

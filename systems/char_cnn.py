@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import harness
 
@@ -31,7 +31,7 @@ class CharCnn:
     epochs: int = 60
     patience: int = 10
     holdout: float = 0.1
-    balanced: bool | None = None  # None: as suits the metric
+    balanced: bool | Literal["auto"] = "auto"  # as suits the metric
     device: str = "auto"
 
     single_threaded = True  # so several can train side by side

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import harness
 import harness.features
@@ -37,7 +37,7 @@ class Stylometric:
     foreign: bool = True
     pipeline: str | None = None  # spaCy's, by name or folder; None: the small one for the task's language
     c: float = 1.0
-    balanced: bool | None = None  # None: as suits the metric
+    balanced: bool | Literal["auto"] = "auto"  # as suits the metric
 
     def __post_init__(self) -> None:
         if not self.families:

@@ -145,13 +145,12 @@ def _extras(
     try:
         if not sample:
             raise HarnessError("The sample for spaCy is 0 words.")
-        part = corpus.sample(sample, seed)
-        found = linguistics.annotations(part, source or find_pipeline(language))
+        source = source or find_pipeline(language)
     except HarnessError as error:
-        if source is not None:
-            raise
         extras.omissions.append(Omission("Parts of speech and named entities", str(error)))
     else:
+        part = corpus.sample(sample, seed)
+        found = linguistics.annotations(part, source)
         extras.annotated = len(found)
         extras.parts_of_speech, extras.entities = (
             linguistics.parts_of_speech(part, found),

@@ -50,7 +50,7 @@ def word_cloud(counts: Mapping[str, int], seed: int) -> bytes:
         margin=7,
         prefer_horizontal=1,
         min_font_size=8,
-        max_font_size=38,
+        max_font_size=32,
         random_state=seed,
     )
     # Two words may share a stand-in, so they cannot be the keys of a real mapping.
