@@ -75,7 +75,7 @@ class Counts:
         rate = (here + there) / (ours + theirs)
         expected = np.array([rate * ours, rate * theirs, (1 - rate) * ours, (1 - rate) * theirs])
         g = 2 * rel_entr([here, there, ours - here, theirs - there], expected).sum(axis=0) * (here > expected[0])
-        tested = max(2, np.count_nonzero(here + there >= FEWEST_GROUPS))
+        tested = max(2, int(np.count_nonzero(here + there >= FEWEST_GROUPS)))
         sure = (g >= chdtri(1, ALPHA / tested)) & (here >= FEWEST_GROUPS)
         return self._terms(_highest(g * sure, TERMS), here, there)
 
