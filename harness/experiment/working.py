@@ -3,8 +3,10 @@
 import os
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +70,8 @@ def carry_out(order: Order, folder: Path, report: Callable[[str], None]) -> Outc
         os.chdir(order.directory)
     sources = order.sources and order.sources.placed(folder)
     session = Session(sources, folder, folder if order.shares else None, report, order.cores)
-    with mounted(sources), threadpool_limits(threads):
+    with mounted(sources), threadpool_limits(threads), warnings.catch_warnings():
+        warnings.showwarning = partial(_show_warning, order.name)
         model = cloudpickle.loads(order.system)
         if order.items is not None:
             model = trained(model, order.items, replace(order.context, session=session), keep=order.keep)
@@ -116,6 +119,11 @@ def _checked_features(features: Any) -> dict[str, list[str]]:
     if not isinstance(features, Mapping):
         raise HarnessError("top_features must return a dict from each label to a list of its features.")
     return {str(label): [str(name) for name in names] for label, names in features.items()}
+
+
+def _show_warning(system: str, message: Warning | str, *_: object, **__: object) -> None:
+    """One line that names the system, since several may be training."""
+    print(f"warning: {system}:", str(message).strip().partition("\n")[0].rstrip(":"), file=sys.stderr)
 
 
 def _state(model: object) -> bytes:
