@@ -80,7 +80,13 @@ HARD = [
     replace(NATIVE, name="20 authors of one class each", authors=20),
     replace(NATIVE, name="The same, with 10 classes", authors=20, shares=(1.0,) * 10, recalls=(0.75,) * 10),
     replace(EVEN, name="200 items, 99% correct", items=200, recalls=(0.994,) * 5),
-    replace(EVEN, name="1,000 items, 50 classes", shares=(1.0,) * 50, recalls=(0.6,) * 50, metrics=("macro_f1",)),
+    replace(
+        EVEN,
+        name="1,000 items, 50 classes, 58% correct",
+        shares=(1.0,) * 50,
+        recalls=(0.6,) * 50,
+        metrics=("macro_f1",),
+    ),
 ]
 
 
@@ -94,7 +100,7 @@ def run(scratch: Path, trials: int = TRIALS) -> Iterator[Table]:
     )
     yield Table(
         f"False findings at 0.05 among {TEAMS} equal teams, in {trials:,} simulated test sets",
-        ["Test set", "Metric", "False positives", "False winners", "False group splits"],
+        ["Test set", "Metric", "False positives", "False group splits", "False winners", "Best of 3 against 1 run"],
         [[world.name, METRICS[metric].title, *false_findings(world, metric, trials)] for world, metric in cases[:4]],
     )
 
@@ -120,18 +126,30 @@ def coverage(world: World, metric: str, trials: int) -> list[str]:
 
 
 def false_findings(world: World, metric: str, trials: int) -> list[str]:
-    """Among equal teams: the share of pairs at a raw p below 0.05, and of fields with a winner or a second group."""
+    """Among equal runs: the share of pairs at a raw p below 0.05, and of fields with a second group or a winner."""
     rng, scorer, found = np.random.default_rng(2), _scorer(world, metric), []
     for trial in range(trials):
         gold, runs, authors = world.draw(rng, [0.0] * TEAMS)
-        runs.sort(key=lambda codes: -(scorer.score_codes(gold, codes) or 0.0))
+        order = np.argsort([-(scorer.score_codes(gold, codes) or 0.0) for codes in runs], kind="stable")
         units = authors if authors is not None or paired.is_exact(scorer, False) else np.arange(len(gold))
-        p = paired.p_values(scorer, gold, runs, units, trial)
-        ranked = [RunResult(str(rank), str(rank), "", True, rank=rank, chosen_from=1) for rank in range(1, TEAMS + 1)]
-        winner = headline(ranked, p[0].tolist(), metric).winner is not None
-        split = paired.rank_groups(paired.holm(p))[-1] > 1
-        found.append([(p[np.triu_indices(TEAMS, 1)] < paired.ALPHA).mean(), winner, split])
+        p = paired.p_values(scorer, gold, [runs[number] for number in order], units, trial)
+        places = np.argsort(order)
+        found.append(
+            [
+                (p[np.triu_indices(TEAMS, 1)] < paired.ALPHA).mean(),
+                paired.rank_groups(paired.holm(p))[-1] > 1,
+                _has_winner(p, dict.fromkeys(range(TEAMS), 1)),
+                _has_winner(p, {places[:3].min(): 3, places[3]: 1}),
+            ]
+        )
     return [f"{share:.1%}" for share in np.mean(found, axis=0)]
+
+
+def _has_winner(p: Floats, tries: dict[int, int]) -> bool:
+    """Whether the headline names a winner among the runs in these places, each the best of so many of its team's."""
+    places = sorted(tries)
+    ranked = [RunResult(str(place), str(place), "", True, rank=place, chosen_from=tries[place]) for place in places]
+    return headline(ranked, p[places[0], places].tolist(), "").winner is not None
 
 
 def _scorer(world: World, metric: str) -> Scorer:

@@ -9,4 +9,4 @@ from CompStats.metrics import f1_score
 gold, *runs = np.load(sys.argv[1])
 start = time.perf_counter()
 intervals = f1_score(gold, *runs, average="macro", num_samples=int(sys.argv[2]), use_tqdm=False).ci
-print(time.perf_counter() - start, *np.ravel(list(intervals.values())))
+print(time.perf_counter() - start, *np.ravel([intervals[f"alg-{n + 1}"] for n in range(len(runs))]))

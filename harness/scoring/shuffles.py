@@ -52,7 +52,7 @@ def shuffle_test(
 
     # Single precision is twice as fast, but only sums of ratios keep enough digits in it.
     single = scorer.formula.averages and len(gold) < 2**23
-    whole: Floats = totals.astype(np.float32 if single else np.float64)[:, :, None]
+    whole: Floats = totals.astype("float32" if single else "float64")[:, :, None]
     for coins in _toss(int(unit.max()) + 1, seed):
         heads = np.zeros((scorer.width, len(runs), coins.shape[1] * _LANES), dtype=whole.dtype)
         for number, own in enumerate(errors):

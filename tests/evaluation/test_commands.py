@@ -19,7 +19,14 @@ def test_score_prints_the_contracts_json(cli, root):
     outcome = cli("score", "runs/good/1.csv", "--json")
     (run,) = outcome.json["runs"]
     assert (outcome.code, outcome.json["format"], outcome.err) == (0, 1, "")
-    head = {"file": "runs/good/1.csv", "track": "test", "valid": True, "items": 120, "metric": "macro_f1"}
+    head = {
+        "file": "runs/good/1.csv",
+        "team": "good",
+        "track": "test",
+        "valid": True,
+        "items": 120,
+        "metric": "macro_f1",
+    }
     assert {key: run[key] for key in head} == head
     assert run["interval"][0] < run["score"] == run["metrics"]["macro_f1"] == pytest.approx(macro_f1(GOLD, GOOD))
     assert set(run["classes"]["a"]) == {"precision", "recall", "f1", "support"}
