@@ -55,6 +55,8 @@ class Catalogue:
             if plugin.name == name:
                 return plugin
         unknown = f"There is no system {quoted(name)}.{suggestion(name, (plugin.name for plugin in self.plugins))}"
+        if "/" in name or "\\" in name:
+            raise HarnessError(f"{unknown} Give a system's name, not a path. A folder for models goes after --models.")
         if self.broken:
             causes = "".join(f"\n{failure.system}: {failure.message}" for failure in self.broken)
             raise BrokenSystemError(f"{unknown} It may be in code that could not be loaded:{causes}")

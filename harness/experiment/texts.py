@@ -54,7 +54,8 @@ def _read_file(path: Path, columns: Mapping[str, str], strict: bool) -> Table:
         return read_table(source, wanted={*columns, *columns.values()}, text=columns["text"])
     split = infer_split(path, "new")
     table = read_columns(Path(), split)
-    roles = {"text": table.find(split.text or "text"), "id": table.find(split.id or "id")}
+    only = next(iter(table.columns)) if len(table.columns) == 1 else None
+    roles = {"text": only or table.find(split.text or "text"), "id": table.find(split.id or "id")}
     return Table(table.columns | {role: table.columns[name] for role, name in roles.items() if name}, table.lines)
 
 

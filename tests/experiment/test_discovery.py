@@ -117,6 +117,7 @@ def test_values_take_the_type_of_their_annotation(workspace, cli):
     ("spec", "said"),
     [
         ("baselin", 'Did you mean "baseline"?'),
+        ("models/mine", "after --models"),
         ("ann:hiden=3", 'Did you mean "hidden"?'),
         ("ann:hidden=1.5", "hidden must be a whole number"),
         ("ann:hidden=0", "hidden must be above 0"),

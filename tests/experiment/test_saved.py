@@ -35,6 +35,7 @@ def test_a_saved_model_repeats_its_run_with_probabilities(saved, cli):
         ("new.csv", toy.as_csv([{"Text": text} for text in TEXTS]), ()),
         ("new.csv", toy.as_csv([{"n": n, "essay": text} for n, text in enumerate(TEXTS, 1)]), ()),
         ("new.tsv", f"text\tother\nx\t{TEXTS[0]}\nx\t{TEXTS[1]}\n", ("--text", "other")),
+        ("new.json", json.dumps(TEXTS), ()),
         ("new.jsonl", "\n".join(json.dumps({"text": text}) for text in TEXTS), ()),
     ],
 )
