@@ -8,11 +8,10 @@ from scipy.special import log_softmax, softmax
 
 import harness
 
-from ._stack_solvers import Floats
-from ._stack_tokens import Integers
+from ._stack_solvers import Floats, Targets
 
 _CELLS = 20_000_000  # scores to fit on; more rows are sampled
-_TRUST = 1.0  # how firmly the views' weights are held to their starting values
+_TRUST = 4.0  # how firmly the views' weights are held to their starting values
 _PENALTY = 2.0  # on weights between classes, per pair of classes
 
 
@@ -37,33 +36,36 @@ class Combiner:
         return np.asarray(scaled @ self.shared + self.bias + scaled.reshape(len(scaled), -1) @ self.between)
 
 
-def fit_combiner(scores: Floats, classes: Integers, models: int, seed: int) -> Combiner:
-    """Fit on held-out scores. The first `models` views are classifiers, which can only count for the class they favour.
-
-    Held-out scores of very few items lean against their own class, and that bound stops the fit from learning so.
-    """
-    sample = np.sort(np.random.default_rng(seed).permutation(len(scores))[: _CELLS // scores[0].size])
-    scaled, classes = _centred(scores[sample]), classes[sample]
+def fit_combiner(scores: Floats, targets: Targets, models: int, seed: int) -> Combiner:
+    """Fit on held-out scores. The first `models` views are classifiers, which only count for the class they favour."""
+    sample = np.sort(np.random.default_rng(seed).permutation(targets.telling)[: _CELLS // scores[0].size])
+    scaled, classes = _centred(scores[sample]), targets.classes[sample]
     size, width, views = scaled.shape
-    scale = np.maximum(scaled.std(axis=(0, 1)), 0.05)
+    scale = np.maximum(scaled.std(axis=(0, 1)), 0.05) if size else np.full(views, 0.5)
     scaled /= scale
-    flat, rows = scaled.reshape(size, -1), np.arange(size)
+    flat, rows = scaled.reshape(size, width * views), np.arange(size)
 
     start = np.zeros(views + width + width * width * views)
     start[:models] = 2 / models
-    firmness = np.repeat([_TRUST, 0.1, _PENALTY * width**2], [views, width, width * width * views])
+    sizes = np.log(np.bincount(targets.classes))
+    start[views : views + width] = sizes - sizes.mean()
+    unfitted = np.bincount(classes, minlength=width) == 0  # these keep their starting values
+    firmness = np.repeat([_TRUST, 0.3, _PENALTY * width**2], [views, width, width * width * views])
 
     def combiner(values: Floats) -> Combiner:
         shared, bias, between = np.split(values, [views, views + width])
         return Combiner(scale, shared, bias, between.reshape(-1, width))
 
     def loss(values: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(combiner(values).logits(scaled), axis=1)
+        logs = log_softmax(np.where(unfitted, -np.inf, combiner(values).logits(scaled)), axis=1)
         errors = np.exp(logs)
         errors[rows, classes] -= 1
         slope = np.concatenate([errors.ravel() @ scaled.reshape(-1, views), errors.sum(axis=0), flat.T @ errors], None)
         pull = firmness * (values - start)
         return (pull @ (values - start) / 2 - logs[rows, classes].sum()) / size, (slope + pull) / size
+
+    if not size:
+        return combiner(start)
 
     # Steps in units of each weight's curvature, or the firm penalty of many classes would stall the search.
     unit = 1 / np.sqrt(1 + firmness / size * width)
@@ -96,12 +98,14 @@ def gains(probabilities: Floats, labels: list[str], context: harness.Context) ->
     if metric.name in ("accuracy", "micro_f1", "weighted_f1") and counted.all():
         return right
     worth = counted * (support if metric.name in ("micro_f1", "weighted_f1") else 1)
-    table = right
-    for _ in range(10):
+    table, predicted, correct = right, support, np.square(probabilities).sum(axis=0)
+    for step in range(2, 22):  # running means, since the plain iteration swings where probabilities are flat
         chosen = (probabilities @ table).argmax(axis=1)
-        both = support + np.bincount(chosen, minlength=width)
-        f1 = 2 * np.bincount(chosen, probabilities[np.arange(len(chosen)), chosen], width) / both
-        table = (2 * right - f1) * worth / both
+        chances = probabilities[np.arange(len(chosen)), chosen]
+        predicted = predicted + (np.bincount(chosen, minlength=width) - predicted) / step
+        correct = correct + (np.bincount(chosen, chances, width) - correct) / step
+        f1 = 2 * correct / (support + predicted)
+        table = (2 * right - f1) * worth / (support + predicted)
     return table
 
 

@@ -59,7 +59,7 @@ class StackModel:
             cues = list(pool.map(lambda cue: fit_evidence(cue.fit_transform(texts), targets), self.plan.cues))
             self.evidence = [evidence for evidence, _ in cues]
             held_out = np.dstack([scores for _, scores in [*fits, *cues]])
-            self.combiner = fit_combiner(held_out, classes, len(fits), context.seed)
+            self.combiner = fit_combiner(held_out, targets, len(fits), context.seed)
             parts = np.array_split(held_out, len(held_out) // _BATCH + 1)
             self.gains = gains(np.vstack([self.combiner(part) for part in parts]), self.labels, context)
 

@@ -31,8 +31,7 @@ class Targets:
     @classmethod
     def of(cls, classes: Integers, groups: Integers, seed: int) -> "Targets":
         # Where most classes are one group each, as when the label is the author, holding groups out leaves nothing.
-        groups_of_class = np.bincount(np.unique(np.column_stack([classes, groups]), axis=0)[:, 0])
-        if np.mean(groups_of_class[classes] == 1) > 0.5:
+        if _alone(classes, groups).mean() > 0.5:
             groups = np.arange(len(classes))
         first = np.unique(groups, return_index=True)[1]
         dealt = np.lexsort((np.random.default_rng(seed).permutation(len(first)), classes[first]))
@@ -42,6 +41,11 @@ class Targets:
     def marks(self) -> Floats:
         """A column per class, with 1 for its items."""
         return (self.classes[:, None] == np.arange(self.classes.max() + 1)).astype(np.float32)
+
+    @property
+    def telling(self) -> Integers:
+        """The items whose held-out scores say something of the model, since another group has their class."""
+        return np.flatnonzero(~_alone(self.classes, self.groups))
 
     def held(self, folds: int) -> list[NDArray[np.bool_]]:
         """The items of each of that many folds, or fewer where groups are few."""
@@ -82,14 +86,18 @@ def exact(features: Matrix, targets: Targets, ridge: float) -> tuple[Linear | Ra
         raise np.linalg.LinAlgError("the kernel is not positive definite; raise the parameter `ridge`")
     root = lapack.strtri(factor, lower=True, overwrite_c=True)[0]  # G is root.T @ root
 
-    wanted = _centred(targets)
+    # The score for a last column of ones says how fully the model follows the classes' shares.
+    wanted = np.column_stack([_centred(targets), np.ones(len(root), np.float32)])
     dual = root.T @ (root @ wanted)
     residuals = dual / np.einsum("ij,ij->j", root, root)[:, None]
     for members in np.split(np.argsort(targets.groups, kind="stable"), np.cumsum(np.bincount(targets.groups))):
         if len(members) > 1:
             columns = root[:, members].astype(np.float64)
             residuals[members] = np.linalg.solve(columns.T @ columns, dual[members])
-    return Linear(features.T @ dual) if sparse.issparse(features) else Radial(features, dual), wanted - residuals
+    scores, weights = wanted - residuals, np.ascontiguousarray(dual[:, :-1])
+    model = Linear(features.T @ weights) if sparse.issparse(features) else Radial(features, weights)
+    # Holding a group out makes its class rarer, so in a small corpus the scores would lean against the right answer.
+    return model, scores[:, :-1] + scores[:, -1:] * _lost_shares(targets)
 
 
 def stochastic(features: Matrix, targets: Targets, ridge: float, seed: int) -> tuple[Linear, Floats]:
@@ -106,7 +114,7 @@ def stochastic(features: Matrix, targets: Targets, ridge: float, seed: int) -> t
             learning_rate="constant",
             eta0=0.3,
             average=True,
-            max_iter=4,
+            max_iter=4 if rows.shape[0] < 100_000 else 2,
             tol=None,
             random_state=seed,
         )
@@ -115,6 +123,20 @@ def stochastic(features: Matrix, targets: Targets, ridge: float, seed: int) -> t
         scores[held] = features[held] @ weights
         total += weights
     return Linear(total / len(folds)), scores
+
+
+def _alone(classes: Integers, groups: Integers) -> NDArray[np.bool_]:
+    groups_of_class = np.bincount(np.unique(np.column_stack([classes, groups]), axis=0)[:, 0])
+    return np.asarray(groups_of_class[classes] == 1)
+
+
+def _lost_shares(targets: Targets) -> Floats:
+    """For each item, how much each class's share of the items falls without the item's group."""
+    marks = targets.marks
+    by_group = np.zeros((targets.groups.max() + 1, marks.shape[1]), np.float32)
+    np.add.at(by_group, targets.groups, marks)
+    rest = marks.sum(axis=0) - by_group[targets.groups]
+    return np.asarray(marks.mean(axis=0) - rest / rest.sum(axis=1, keepdims=True))
 
 
 def _centred(targets: Targets) -> Floats:

@@ -1,4 +1,4 @@
-"""The views of a text that `stack` fits a model to: its characters, words, nearby word pairs and form."""
+"""The views of a text that `stack` fits a model to: characters and their rates, words, word pairs and form."""
 
 import re
 import unicodedata
@@ -22,6 +22,7 @@ _REPEATS = re.compile(r"(\w)\1\1+")
 _FUNCTION_WORDS = 300
 _WEIGHTS = 40_000_000  # per kind of feature, over all classes
 _INTERCEPT = 0.3
+_ITEMS_FOR_EVIDENCE = 50  # per class; with fewer, counts are too rough for naive Bayes
 
 
 class Extractor(Protocol):
@@ -110,11 +111,13 @@ def plan(texts: Texts, classes: int) -> Plan:
     skeleton = tokens(partial(_skeleton, texts.commonest(_FUNCTION_WORDS)), ((0,), (0, 1), (0, 1, 2)))
     views = {
         "characters": View([Part(characters(_spelling, 5, binary=True), 1, 1.5)]),
+        "rates": View([Part(characters(_spelling, 3, sublinear_tf=True), 1, 0.5)]),
         "words": View([Part(phrases, 0.65, 1.5), Part(tokens(str.lower, ((0,),)), 0.35, 1)]),
         "pairs": View([Part(tokens(str.lower, ((0, 1), (0, 2), (0, 3))), 1, 1)]),
         "form": View([Part(skeleton, 0.55, 1), Part(characters(_layout, 5, sublinear_tf=True), 0.45, 1)]),
     }
-    return Plan(views, [replace(phrases), characters(_spelling, 4, binary=True)], phrases)
+    cues: list[Extractor] = [replace(phrases), characters(_spelling, 4, binary=True)]
+    return Plan(views, cues if size >= _ITEMS_FOR_EVIDENCE * classes else [], phrases)
 
 
 def _joined(parts: list[sparse.csr_matrix]) -> sparse.csr_matrix:

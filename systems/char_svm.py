@@ -50,7 +50,9 @@ class CharSvm:
                 f"char-svm: no character n-gram occurs in {self.min_df} of the {len(items):,} training texts. "
                 "Try char-svm:min_df=1, and check the task's text column."
             ) from error
-        self.svm = LinearSVC(C=self.c, class_weight="balanced" if self.balanced else None, random_state=context.seed)
+        # scikit-learn's tolerance of 0.0001 takes twice as long, to move the scores by a thousandth.
+        weights = "balanced" if self.balanced else None
+        self.svm = LinearSVC(C=self.c, class_weight=weights, tol=0.02, random_state=context.seed)
         self.svm.fit(features, items["label"].tolist())
 
     def predict(self, items: pd.DataFrame) -> list[str]:

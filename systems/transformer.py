@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import harness
 
@@ -27,7 +27,7 @@ class Transformer:
     window: int = 256  # tokens
     batch: int = 16  # windows
     learning_rate: float = 1e-4
-    balanced: bool | None = None  # None: as suits the metric
+    balanced: bool | Literal["auto"] = "auto"  # as suits the metric
     device: str = "auto"
 
     def __post_init__(self) -> None:
