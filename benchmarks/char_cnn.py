@@ -36,22 +36,23 @@ def epochs(folder: Path) -> Table:
     examples = Examples([alphabet.encode(text) for text in items["text"]], classes, np.ones(len(items), np.float32))
     cores = len(os.sched_getaffinity(0))
 
-    def seconds(settings: CharCnn, padded: bool) -> float:
+    def seconds(settings: CharCnn, padded: bool, bucketed: bool = False) -> float:
         torch.manual_seed(0)
         torch.set_num_threads(cores if padded else 1)
         network = build(settings, alphabet, len(labels))
-        trainer = Trainer(PaddedNetwork(network) if padded else network, settings, seed=0)
+        trainer = Trainer(PaddedNetwork(network, bucketed) if padded else network, settings, seed=0)
         trainer.epoch(examples[np.arange(256)])  # the first calls compile kernels
         start = time.perf_counter()
         trainer.epoch(examples)
         return time.perf_counter() - start
 
     rows = []
-    for name, settings in [
-        ("excerpts of 8 sentences (the default)", CharCnn()),
-        ("whole texts", CharCnn(excerpt=None)),
+    for texts, peer_name, settings, bucketed in [
+        ("8-sentence excerpts (the default)", "padded to the batch's longest sentence", CharCnn(), False),
+        ("8-sentence excerpts (the default)", "padded in buckets of like length", CharCnn(), True),
+        ("whole texts", "padded in buckets of like length", CharCnn(excerpt=None), True),
     ]:
-        ours, peer = seconds(settings, padded=False), seconds(settings, padded=True)
-        rows.append([name, f"{ours:.1f}", f"{peer:.1f}", f"{peer / ours:.1f}"])
-    header = ["an epoch on", "char-cnn, 1 thread (s)", f"padded batches, {cores} threads (s)", "ratio"]
+        ours, peer = seconds(settings, padded=False), seconds(settings, padded=True, bucketed=bucketed)
+        rows.append([texts, peer_name, f"{ours:.1f}", f"{peer:.1f}", f"{peer / ours:.1f}"])
+    header = ["an epoch on", "peer", "char-cnn (s, 1 thread)", f"peer (s, {cores} threads)", "ratio"]
     return Table(f"One epoch on lang8's {len(items):,} training texts", header, rows)

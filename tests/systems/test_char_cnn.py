@@ -103,11 +103,12 @@ def test_it_survives_pickling(model):
     assert pickle.loads(pickle.dumps(model)).predict_proba(items).equals(model.predict_proba(items))
 
 
-def test_scores_and_gradients_equal_those_of_plain_layers_on_padded_batches(model):
+@pytest.mark.parametrize("bucketed", [False, True])
+def test_scores_and_gradients_equal_those_of_plain_layers_on_padded_batches(model, bucketed):
     from benchmarks.peers.padded_char_cnn import PaddedNetwork
 
     ours = copy.deepcopy(model.network)
-    plain = PaddedNetwork(copy.deepcopy(ours)).eval()
+    plain = PaddedNetwork(copy.deepcopy(ours), bucketed).eval()
     documents = [model.alphabet.encode(text) for text in ["", "a", "sp", "we stop " * 400, *corpus(30)["text"]]]
     scores = [network(documents) for network in (ours, plain)]
     np.testing.assert_allclose(*(own.detach() for own in scores), atol=1e-5)
