@@ -41,7 +41,7 @@ def fit_combiner(scores: Floats, targets: Targets, models: int, seed: int) -> Co
     sample = np.sort(np.random.default_rng(seed).permutation(targets.telling)[: _CELLS // scores[0].size])
     scaled, classes = _centred(scores[sample]), targets.classes[sample]
     size, width, views = scaled.shape
-    scale = np.maximum(scaled.std(axis=(0, 1)), 0.05) if size else np.full(views, 0.5)
+    scale = np.maximum(scaled.std(axis=(0, 1)), 0.1 / np.sqrt(width)) if size else np.full(views, 0.5)
     scaled /= scale
     flat, rows = scaled.reshape(size, width * views), np.arange(size)
 

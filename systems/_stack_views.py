@@ -98,7 +98,7 @@ def plan(texts: Texts, classes: int) -> Plan:
     """What to extract from a corpus of this size. Nothing is fitted yet."""
     size = len(texts.raw)
     limits: dict[str, Any] = {
-        "min_df": 1 if size < 200 else 2 if size < 50_000 else 4,
+        "min_df": 1 if size < max(200, 10 * classes) else 2 if size < 50_000 else 4,
         "max_features": _WEIGHTS // classes,
     }
     tokens = partial(TokenGrams, **limits)

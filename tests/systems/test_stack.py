@@ -7,6 +7,9 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from harness_systems import _stack_model, _stack_solvers
+from harness_systems._stack_combiner import gains
+from harness_systems._stack_tokens import Texts, TokenGrams
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.kernel_ridge import KernelRidge
@@ -16,9 +19,6 @@ from sklearn.preprocessing import normalize
 
 import harness
 from harness.scoring.metrics import Metric
-from harness_systems import _stack_model, _stack_solvers
-from harness_systems._stack_combiner import gains
-from harness_systems._stack_tokens import Texts, TokenGrams
 
 
 def items(texts, labels=None, groups=None):
