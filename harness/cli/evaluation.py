@@ -26,7 +26,7 @@ ReportOption = Annotated[
 
 
 def validate(
-    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Run files, folders or packages.")],
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN", help="Run files, folders or packages.")],
     track: TrackOption = None,
     task: TaskOption = None,
     json: JsonOption = False,
@@ -99,7 +99,7 @@ def compare(
 
 def leaderboard(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH...]", help="Runs, folders or archives. Default: runs/.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Runs, folders or archives. Default: runs/.")
     ] = None,
     index: Annotated[
         Path | None,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from harness.experiment.results import CrossValidation, Tuning
 
 _SYSTEM = "NAME or NAME:KEY=VALUE,KEY=VALUE, as `harness systems` lists them."
-Systems = Annotated[list[str], typer.Argument(metavar="SYSTEM...", help=_SYSTEM)]
+Systems = Annotated[list[str], typer.Argument(metavar="SYSTEM", help=_SYSTEM)]
 Train = Annotated[
     str | None, typer.Option(metavar="SPLITS", help="Splits to train on, such as train,dev. Default: the track's.")
 ]

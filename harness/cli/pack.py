@@ -10,7 +10,7 @@ from harness.cli.options import ForceOption, JsonOption, TaskOption, TrackOption
 
 
 def pack(
-    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Run files or folders, numbered in this order.")],
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN", help="Run files or folders, numbered in this order.")],
     team: Annotated[str, typer.Option(metavar="NAME", help="The team's name.")],
     out: Annotated[
         Path | None, typer.Option(metavar="PATH", help="The zip, or a folder for it. Default: the current folder.")

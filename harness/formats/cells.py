@@ -16,15 +16,15 @@ Rows = NDArray[np.intp]
 Words = NDArray[np.uint64]
 
 _LONG = 64  # bytes; longer cells are few or slow to read anyway, and are compared one by one
+PADDING = bytes(_LONG + 8)
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+_SLOT = np.uint64(48)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-# Bytes at which a cell may start or end in white space: ASCII's, and any that is part of a wider character.
-_MAY_BE_SPACE = (np.arange(256) <= 32) | (np.arange(256) >= 128)
 
 
 @dataclass(frozen=True)
 class Spans:
-    """Where the cells are in some UTF-8, which goes on for eight bytes past the last."""
+    """Where the cells are in some UTF-8, which ends in `PADDING`."""
 
     data: bytes
     starts: Rows
@@ -101,7 +101,12 @@ class Cells(Sequence[str]):
         """The different values, and each cell's position among them."""
         ordered = np.sort(self.hashes)
         hashes = ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(self)]]
-        codes = np.searchsorted(hashes, self.hashes)
+        if len(set((hashes[:1000] >> _SLOT).tolist())) == len(hashes):  # a table by their top bits beats a search
+            table = np.zeros(1 << (64 - int(_SLOT)), np.intp)
+            table[hashes >> _SLOT] = np.arange(len(hashes))
+            codes = table.take((self.hashes >> _SLOT).view(np.int64))
+        else:
+            codes = np.searchsorted(hashes, self.hashes)
         examples = np.empty(len(hashes), np.intp)
         examples[codes] = np.arange(len(self))
         if len(self.unequal(self, examples[codes])):  # two values with one hash
@@ -121,7 +126,8 @@ class Cells(Sequence[str]):
     @cached_property
     def hashes(self) -> Words:
         """A number per cell that equal cells share, in any column. Different cells very rarely do."""
-        hashes = self.sizes.astype(np.uint64) * _MIX
+        hashes = self.sizes.astype(np.uint64)
+        hashes *= _MIX
         for number, word in enumerate(self._words):
             mixed = word * _MIX  # an empty word adds nothing, so the column's longest cell is no matter
             mixed ^= mixed >> np.uint64(29)
@@ -138,19 +144,20 @@ class Cells(Sequence[str]):
         joined = "".join(self.strings)
         cells = self.strings if joined.isascii() else [cell.encode(errors="surrogatepass") for cell in self.strings]
         sizes = np.fromiter(map(len, cells), np.intp, len(self))
-        return Spans(joined.encode(errors="surrogatepass") + bytes(8), np.cumsum(sizes) - sizes, sizes)
+        return Spans(joined.encode(errors="surrogatepass") + PADDING, np.cumsum(sizes) - sizes, sizes)
 
     @cached_property
     def _words(self) -> list[Words]:
         """The first, second and further eight bytes of each cell as numbers, with zeros past its end."""
         spans = self._spans
         everywhere = np.ndarray(len(spans.data) - 7, "<u8", spans.data, strides=(1,))
-        longest = int(spans.sizes.max(initial=0, where=spans.sizes <= _LONG))
-        return [
-            everywhere[np.minimum(spans.starts + skip, len(everywhere) - 1)]
-            & _MASKS.take(spans.sizes - skip, mode="clip")
-            for skip in range(0, longest, 8)
-        ]
+        shortest, longest = spans.sizes.min(initial=_LONG), spans.sizes.max(initial=0, where=spans.sizes <= _LONG)
+        words = []
+        for skip in range(0, int(longest), 8):
+            words.append(everywhere[skip:][spans.starts])
+            if shortest < skip + 8:
+                words[-1] &= _MASKS.take(np.arange(-skip, 9), mode="clip").take(spans.sizes, mode="clip")
+        return words
 
     def _byte(self, places: Rows) -> NDArray[np.uint8]:
         return np.frombuffer(self._spans.data, np.uint8).take(places)
@@ -158,11 +165,19 @@ class Cells(Sequence[str]):
     def _edged(self, *, both: bool) -> list[int]:
         """The rows that are empty, or may have white space at one end or at both."""
         spans = self._spans
-        first, last = (_MAY_BE_SPACE.take(self._byte(at)) for at in (spans.starts, spans.starts + spans.sizes - 1))
-        rows: list[int] = np.flatnonzero((first & last if both else first | last) | (spans.sizes == 0)).tolist()
+        doubtful = _may_be_space(self._byte(spans.starts))
+        if not both or doubtful.any():
+            last = _may_be_space(self._byte(spans.starts + spans.sizes - 1))
+            doubtful = doubtful & last if both else doubtful | last
+        rows: list[int] = np.flatnonzero(doubtful | (spans.sizes == 0)).tolist()
         return rows
 
 
 def as_cells(values: Sequence[str]) -> Cells:
     """Any strings as a column."""
     return values if isinstance(values, Cells) else Cells(values if isinstance(values, list) else list(values))
+
+
+def _may_be_space(octets: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """ASCII's white space, and any byte of a wider character: as signed numbers, these are 32 or less."""
+    return octets.view(np.int8) <= 32

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from harness.formats.cells import Cells, Spans
+from harness.formats.cells import PADDING, Cells, Spans
 from harness.formats.grid import MAX_COLUMNS, Grid, commonest_width, from_rows
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _even(data: bytes, separator: str) -> Grid | None:
     if len(ends) != rows * width or (octets[ends[width - 1 :: width]] != ord("\n")).any():
         return None
     starts = [np.append(0, ends[width - 1 : -1 : width] + 1), *(ends[n::width] + 1 for n in range(width - 1))]
-    data += bytes(8)
+    data += PADDING
     columns = [Cells(Spans(data, starts[n], ends[n::width] - starts[n])) for n in range(width)]
     return Grid(columns, range(1, rows + 1), separator)
 
