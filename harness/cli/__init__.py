@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -53,6 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
         # Imports and tables make many objects and few cycles: collecting less often, and not at exit, saves a tenth.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        if arguments[:1] in (["validate"], ["pack"], ["score"], ["compare"]):  # too little algebra to share out
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     names = arguments[:1] if arguments and arguments[0] in COMMANDS else list(COMMANDS)
     try:
         build_app(names)(arguments, prog_name="harness")

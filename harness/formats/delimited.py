@@ -47,6 +47,8 @@ class _Text:
 
 def delimited_grids(data: bytes, suffix: str) -> Iterator[Grid]:
     """Each plausible reading of a text in UTF-8."""
+    if re.match(rb"([^\s:]+:::[^\t\n]+(\n|$)){2}", data):  # the truth files of PAN
+        data = data.replace(b":::", b"\t")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
     if b"\r" not in data:

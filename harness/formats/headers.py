@@ -92,7 +92,11 @@ def _has_columns(grid: Grid) -> bool:
     rows = len(grid) - len(grid.blank_rows())
     separated = sum(map(any, zip(*grid.columns[1:], strict=True)))
     is_even = grid.separator == "\t" or separated - len(grid.surplus) >= rows * 0.9 - 2
-    are_words = grid.separator == " " and (grid.width > 4 or len(grid.surplus) > 2)
+    recur = len(set(map(tuple, grid.rows()))) < rows  # as labels do, and rows with ids cannot
+    are_words = grid.separator == " " and (grid.width > 4 or len(grid.surplus) > 2 or recur)
+    are_words |= (
+        recur and grid.separator == "," and any(cell.count("(") > cell.count(")") for cell in grid.columns[0])
+    )  # Cause-Effect(e1,e2)
     return is_even and not are_words and separated > rows / 2 and not grid.unlikely
 
 

@@ -78,13 +78,15 @@ def _shapes(value: Any, name: str) -> Iterator[Grid]:
     lists = {key: inner for key, inner in pairs if isinstance(inner, list)}
     objects = {key: inner for key, inner in pairs if isinstance(inner, dict)}
     if {"columns", "data"} <= set(lists):
-        yield replace(_entries([lists["columns"], *lists["data"]], name), named=True)
+        rows = [lists["columns"], *lists["data"]]
+        if len(index := ["", *lists.get("index", ())]) == len(rows) and all(isinstance(row, list) for row in rows):
+            rows = [[key, *row] for key, row in zip(index, rows, strict=True)]
+        yield replace(_entries(rows, name), named=True)
     elif lists and len(lists) <= MAX_COLUMNS:
-        flat = not any(isinstance(cell, dict | list) for inner in lists.values() for cell in inner[:1])
-        if flat and len(set(map(len, lists.values()))) == 1:
-            yield _named({key: _cells(inner) for key, inner in lists.items()})
-        else:
-            yield from (replace(_entries(inner, name), sheet=key) for key, inner in lists.items())
+        flat = {key: inner for key, inner in lists.items() if inner and not isinstance(inner[0], dict | list)}
+        yield from (replace(_entries(inner, name), sheet=key) for key, inner in lists.items() if key not in flat)
+        if size := max(map(len, flat.values()), default=0):  # the longest lists are a table's columns
+            yield _named({key: _cells(inner) for key, inner in flat.items() if len(inner) == size})
     elif objects and len(objects) == len(value):
         keys = _keys(list(objects.values()))
         if len(keys) > len(objects) and len(objects) <= MAX_COLUMNS:  # a column per object, else a row per object

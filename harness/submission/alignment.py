@@ -8,6 +8,7 @@ from harness.formats.grid import Grid
 from harness.formats.readings import Readings
 from harness.formats.sources import Source, Unreadable
 from harness.problems import Problem, listed, quoted
+from harness.submission.headings import is_header
 from harness.submission.matching import Predictions, match
 from harness.submission.roles import find_roles
 from harness.submission.target import Target, make_target
@@ -72,10 +73,9 @@ def _best(readings: Readings, target: Target, allow: frozenset[str]) -> Predicti
             return replace(found, codes=None, problems=(Problem("ambiguous-column", "error", message),))
         if best is None or fit > best[0]:
             best = (fit, grid, found)
-        is_convincing = (
-            grid.separator == "\t" or found.keyed > 0.9 or (found.codes is not None and grid.separator != " ")
-        )
-        if found.coverage == 1 and found.labelled > 0.9 and is_convincing and not loose and grid.sheet is None:
+        is_valid = found.codes is not None and grid.separator != " "
+        is_convincing = found.labelled > 0.9 and not loose and (grid.separator == "\t" or found.keyed > 0.9 or is_valid)
+        if found.coverage == 1 and grid.sheet is None and (is_convincing or (roles.headed and grid.separator != " ")):
             break
     assert best is not None
     return best[2]
@@ -91,5 +91,6 @@ def _shapes(readings: Readings, target: Target) -> Iterator[Grid]:
     texts = target.items.text_column is not None
     shapes = [(2, 0), (3, 1)] * texts + [(2, 1)] * any(not name.isalnum() for name in target.labels.names)
     for grid in readings:
-        if grid.separator and grid.sheet is None:
+        is_whole = not grid.surplus and is_header(grid.row(0), target) and all(grid.row(0)[1:])
+        if grid.separator and grid.sheet is None and not is_whole:
             yield from (grid.reshaped(*shape) for shape in shapes if grid.surplus or grid.width > shape[0])

@@ -1,5 +1,6 @@
 """Every file under some paths, archives opened, with what its name, manifest and record say about it."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -41,10 +42,18 @@ def files_under(task: Task, path: Path) -> list[Path]:
     """The files in a folder, at any depth, or the path itself. Clutter and the task's items are not even named."""
     if not path.is_dir():
         return [path]
-    found = (file for file in path.rglob("*") if not file.is_dir())
-    if not path.is_relative_to(task.root / "runs"):
-        found = (file for file in found if not any(is_item_file(task.root, s, file) for s in task.splits.values()))
-    return sorted(file for file in found if not any(map(is_clutter, file.relative_to(path).parts)))
+    files, seen = [], set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
+        for name in names:
+            is_item = any(is_item_file(task.root, split, Path(real, name)) for split in task.splits.values())
+            if not is_item and not is_clutter(name):
+                files.append(Path(folder, name))
+    return sorted(files)
 
 
 def own_files(task: Task) -> set[Path]:
@@ -52,7 +61,7 @@ def own_files(task: Task) -> set[Path]:
     paths = [task.file, task.root / "runs.csv"]
     for split in task.splits.values():
         paths += [*split_files(task.root, split), *(task.root / name for name in (split.gold, split.exclude) if name)]
-    return {path.resolve() for path in paths}
+    return {Path(os.path.realpath(path)) for path in paths}
 
 
 def arrivals(path: Path, name: str, given: Path) -> Iterator[Arrival]:
@@ -120,8 +129,9 @@ class _Papers:
         if prefix is None:
             return arrival
         package = self._manifests[prefix]
-        arrival = replace(arrival, team=package.team.strip() or None)
         entry = next((entry for entry in package.runs if prefix + entry.file == name), None)
+        if entry or "!" in prefix:  # an unpacked package may lie among other teams' files
+            arrival = replace(arrival, team=package.team.strip() or None)
         if entry is None:
             return arrival
         arrival = replace(arrival, tracks=entry.tracks, number=entry.number, record=entry.record)

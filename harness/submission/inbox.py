@@ -52,12 +52,12 @@ def collect(task: Task, paths: Paths = (), *, index: Path | str | None = None, l
             name = names[path]
             if path in listings:
                 found += _listed(aligner, path, name, root, listings[path])
-            elif path.resolve() in own:
+            elif Path(os.path.realpath(path)) in own:
                 found.append(Skipped(name, _OWN))
             elif index:
                 found += [Skipped(arrival.file, _UNLISTED) for arrival in arrivals(path, name, root)]
             else:
-                inbox = inbox_folder([s.name[1:] for s in unpack(path, "")]) if given == [path] else None
+                inbox = inbox_folder(task, [s.name[1:] for s in unpack(path, "")]) if given == [path] else None
                 for arrival in arrivals(path, name, root):
                     found += _unlisted(aligner, arrival, naming(arrival, inbox))
             advance()
@@ -72,7 +72,7 @@ def check(task: Task, paths: Paths, *, track: str | None = None) -> Inbox:
     for given in map(_absolute, _as_list(paths)):
         here: list[Found | Skipped] = []
         for path in files_under(task, given):
-            if path != given and path.resolve() in own:
+            if path != given and Path(os.path.realpath(path)) in own:
                 here.append(Skipped(task.relative(path), _OWN))
                 continue
             for arrival in arrivals(path, task.relative(path), _top(task, given)):

@@ -40,8 +40,8 @@ def match(roles: Roles, target: Target, allow: frozenset[str]) -> Predictions:
     """Align rows to items. `allow` turns missing, unknown or extra predictions from errors into notes."""
     body = _rows_of_items(roles, target.size)
     problems = list(roles.problems)
-    if roles.index is not None and roles.key is not None:
-        rows, found = _by_id(body, roles.key, roles.index, allow)
+    if roles.key is not None:
+        rows, found = _by_id(body, roles.key.position, roles.key.index, allow)
         keyed = float((rows >= 0).mean()) if len(rows) else 0.0
     else:
         rows, found = _by_position(body, roles, target, allow)
@@ -62,6 +62,10 @@ def match(roles: Roles, target: Target, allow: frozenset[str]) -> Predictions:
         labelled = float((given >= 0).mean()) if len(given) else 0.0
         counts = np.where(rows >= 0, given, 0) if "extra" in allow else given  # a dropped row's label is no matter
         problems += _label_problems(body, roles.label, counts, meanings, target, allow)
+        ends_blank = len(roles.body) > len(body) > 0
+        if roles.key is None and roles.text is None and ends_blank and given[0] == UNKNOWN and "unknown" in allow:
+            message = f"the first line, {quoted(body.columns[roles.label][0])}, may be a header, and the last is blank."
+            problems.append(Problem("row-count", "error", f"{message} Keep one line for each item.", body.lines[0]))
         codes[rows[rows >= 0]] = np.maximum(given[rows >= 0], BLANK)
     if codes.max() < 0 and not any(problem.severity == "error" for problem in problems):
         problems.append(Problem("not-a-run", "error", "no item has a prediction."))

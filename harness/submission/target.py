@@ -6,7 +6,7 @@ from functools import cached_property
 from harness.formats.headers import name_key
 from harness.submission.layout import asked_columns, label_columns
 from harness.task.items import Items
-from harness.task.keys import KeyIndex
+from harness.task.keys import KeyIndex, unique_columns
 from harness.task.labels import LabelSet
 from harness.task.spec import Track
 from harness.task.task import Task
@@ -20,6 +20,7 @@ class Target:
     labels: LabelSet
     comment: str | None
     asked: dict[str, str]  # header -> role, from `[submission]`
+    label_columns: tuple[str, ...]  # of all the tracks on this split
     label_order: tuple[str, ...]  # the label columns of a file without a header, if it has several
     foreign: frozenset[str]  # names of other tracks' labels, and of columns that describe an item
     items: Items
@@ -33,17 +34,14 @@ class Target:
         return self.items.id_column is not None or "id" in self.asked.values()
 
     @cached_property
-    def other_keys(self) -> list[KeyIndex]:
+    def other_keys(self) -> dict[str, KeyIndex]:
         """Columns that could serve for ids, in a split that declares none."""
-        items = self.items
-        roles = {items.text_column, *items.gold}
-        columns = (cells for name, cells in items.table.cells.items() if name not in roles and name_key(name))
-        return [index for index in map(KeyIndex, columns) if index.repeat() is None]
+        return unique_columns(self.items.table, apart_from={self.items.text_column, *self.label_columns})
 
     def names(self, role: str) -> set[str]:
-        """The headers that stand for `id` or `text`."""
-        own = self.items.id_column if role == "id" else self.items.text_column
-        return {role, name_key(own or role), *(header for header, asked in self.asked.items() if asked == role)}
+        """The headers that stand for `id`, `text` or a label column."""
+        own = {"id": self.items.id_column, "text": self.items.text_column}.get(role)
+        return {name_key(role), name_key(own or role), *(name for name, asked in self.asked.items() if asked == role)}
 
 
 def make_target(task: Task, track: Track) -> Target:
@@ -57,4 +55,6 @@ def make_target(task: Task, track: Track) -> Target:
     own = {name_key(track.label), *(header for header, role in asked.items() if role == track.label)}
     foreign = {*map(name_key, (*labels, *items.split.slices, items.split.group or "")), *asked}
     foreign -= {"", *own, *(header for header, role in asked.items() if role == "id")}
-    return Target(track, task.labels(track), items.split.comment, asked, tuple(order), frozenset(foreign), items)
+    return Target(
+        track, task.labels(track), items.split.comment, asked, tuple(labels), tuple(order), frozenset(foreign), items
+    )

@@ -40,12 +40,14 @@ def naming(arrival: Arrival, inbox: str | None = None) -> Naming:
     return Naming(tuple(parts), tuple(folders), holder)
 
 
-def inbox_folder(members: list[str]) -> str | None:
+def inbox_folder(task: Task, members: list[str]) -> str | None:
     """Where in an archive the teams are, if its members lie in several folders or archives, as an inbox's do."""
     folder = commonpath([member.split("!")[0].rpartition("/")[0] for member in members] or [""])
     top = f"{folder}/" if folder else ""
     paths = [re.split("[/!]", member.removeprefix(top)) for member in members]
-    return top if len({path[0] for path in paths if len(path) > 1}) > 1 else None
+    tracks = {track.casefold() for track in task.tracks}
+    teams = {next((part for part in path[:-1] if part.casefold() not in tracks), None) for path in paths}
+    return top if len(teams - {None}) > 1 else None
 
 
 def name_fields(task: Task, name: Naming) -> dict[str, str]:
@@ -71,5 +73,5 @@ def team_of(task: Task, arrival: Arrival, name: Naming) -> str:
 def order_of(task: Task, arrival: Arrival, name: Naming) -> tuple[int, float, list[tuple[int, str]]]:
     """The order of uploads, then the run's number, then the natural order of names."""
     number = arrival.number or name_fields(task, name).get("run") or "inf"
-    pieces = re.findall(r"([0-9]{1,18})|([^0-9]+)", arrival.inner.casefold())
+    pieces = re.findall(r"([0-9]{1,18})|([^0-9]+)", _EXTENSIONS.sub("", arrival.inner, count=1).casefold())
     return name.upload, float(number), [(int(digits or -1), text) for digits, text in pieces]

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 from harness.formats.writing import render_table
 from harness.output import digest, safe_name, write_whole
 from harness.problems import HarnessError, counted, listed, quoted, suggestion
 from harness.submission.layout import fill, label_columns, name_pattern, submission_columns
 from harness.submission.record import SUFFIX, Record, read_record, write_record
+from harness.task.items import Items
 from harness.task.loading import as_task
 from harness.task.spec import Track
 from harness.task.task import Task
@@ -143,14 +145,23 @@ def _checked(task: Task, track: Track, labels: Iterable[object]) -> list[str]:
     values, items, known = list(map(str, labels)), task.data(track.split), task.labels(track)
     if len(values) != len(items):
         raise HarnessError(f"there are {counted(len(values), 'label')} for {counted(len(items), 'item')}.")
-    index = list(getattr(labels, "index", ())) if hasattr(labels, "iloc") else []
-    if index and list(map(str, index)) != items.keys:  # a Series that was sorted or shuffled knows its order
-        rows = items.index.locate(list(map(str, index)))[0].tolist() if isinstance(index[0], str) else index
-        if all(isinstance(row, int) for row in rows) and sorted(rows) == list(range(len(values))):
-            values = [value for _, value in sorted(zip(rows, values, strict=True))]
+    if hasattr(labels, "iloc"):
+        values = [value for _, value in sorted(zip(_rows_of(labels, items), values, strict=True))]
     codes, _ = known.encode(values)
     if codes.min() < 0:
         row = int((codes < 0).argmax())
         hint = suggestion(values[row], known.names) or f" The labels are {listed(known.names)}."
         raise HarnessError(f"item {quoted(items.keys[row])}: unknown label {quoted(values[row])}.{hint}")
     return list(map(known.names.__getitem__, codes.tolist()))
+
+
+def _rows_of(series: Any, items: Items) -> list[int]:
+    """Each entry's item. A Series that was sorted or shuffled says so by its index: of ids, or of row numbers."""
+    index, in_order = list(series.index), list(range(len(items)))
+    by_id = items.index.locate(list(map(str, index)))[0].tolist()
+    readings = [rows for rows in (by_id, index) if all(type(row) is int for row in rows) and sorted(rows) == in_order]
+    if len(readings) == 2 and by_id != index and series.index.name not in ("id", items.id_column or "id"):
+        if index == in_order:
+            return in_order
+        raise HarnessError('the index of the Series may be ids or row numbers. Name it "id", or pass a list.')
+    return readings[0] if readings else in_order

@@ -11,7 +11,7 @@ from harness.formats.headers import NoHeader, likeliest_grid, name_key
 from harness.formats.sources import Source, read_source
 from harness.formats.tables import Table, read_table
 from harness.problems import HarnessError, counted, listed, quoted
-from harness.task.keys import KeyIndex
+from harness.task.keys import KeyIndex, unique_columns
 from harness.task.spec import Split
 from harness.task.texts import differing
 
@@ -21,15 +21,20 @@ def read_gold(root: Path, split: Split, items: Table, labels: Sequence[str]) -> 
     name = str(split.gold)
     id_column = None if split.id == "" else items.find(split.id or "id")
     text_column = items.find(split.text or "text")
-    index = KeyIndex(items.cells[id_column].stripped()) if id_column else None
-    table = _gold_table(read_only_file(root / name, name), split, len(items), index, labels)
-    key = table.find(split.id or "id") or (index and _id_column(table, index))
+    if id_column:
+        indexes = {id_column: KeyIndex(items.cells[id_column].stripped())}
+    else:  # ids that the task file does not name still say which row is which
+        indexes = {} if split.id == "" else unique_columns(items, apart_from=[text_column])
+    table = _gold_table(read_only_file(root / name, name), split, len(items), indexes, labels)
+    joins = ((table.find(own) or _id_column(table, index, labels), index) for own, index in indexes.items())
+    key, index = next((join for join in joins if join[0]), (None, None))
     if index is None or not key:
         if len(table) != len(items):
             raise HarnessError(f"{name}: it has {counted(len(table), 'row')} for {counted(len(items), 'item')}.")
         echo = table.find(split.text or "text")
-        if index is not None and len(table.cells) > len(labels) and not echo:
-            raise HarnessError(f"{name}: no column holds the ids of {split.path}, such as {quoted(index.keys[0])}.")
+        if id_column and len(table.cells) > len(labels) and not echo:
+            example = quoted(items.cells[id_column][0])
+            raise HarnessError(f"{name}: no column holds the ids of {split.path}, such as {example}.")
         if echo and text_column:
             for row in differing(table.cells[echo], items.cells[text_column], np.arange(len(items))):
                 raise HarnessError(f"{name}:{table.lines[row]}: the text is not that of the same row in {split.path}.")
@@ -66,7 +71,7 @@ def read_excluded(root: Path, split: Split, ids: list[str] | None, size: int) ->
     return frozenset(rows)
 
 
-def _gold_table(source: Source, split: Split, size: int, index: KeyIndex | None, labels: Sequence[str]) -> Table:
+def _gold_table(source: Source, split: Split, size: int, indexes: dict[str, KeyIndex], labels: Sequence[str]) -> Table:
     """The gold under a header that names a label column; else with the columns that its width and content show."""
     text = split.text or "text"
     try:
@@ -76,12 +81,13 @@ def _gold_table(source: Source, split: Split, size: int, index: KeyIndex | None,
     except NoHeader:
         pass
     grid = likeliest_grid(source, split.comment)
-    keyed = [n for n in range(grid.width) if index and _covers(grid.columns[n], index)]
+    keyed = [(n, own) for n in range(grid.width) for own, index in indexes.items() if _covers(grid.columns[n], index)]
     if split.columns and grid.width == len(split.columns) and set(labels) & set(split.columns):
         return read_table(source, columns=split.columns, text=text, comment=split.comment, labels=labels)
-    if grid.width == 2 and keyed and index and len(labels) == 1 and not grid.surplus:
-        grid = grid.between(int(index.find(grid.columns[keyed[0]][0]) < 0))
-        return Table({split.id or "id": grid.columns[keyed[0]], labels[0]: grid.columns[1 - keyed[0]]}, grid.lines)
+    if grid.width == 2 and keyed and len(labels) == 1 and not grid.surplus:
+        at, own = keyed[0]
+        grid = grid.between(int(indexes[own].find(grid.columns[at][0]) < 0))
+        return Table({own: grid.columns[at], labels[0]: grid.columns[1 - at]}, grid.lines)
     if grid.width == 1 and len(labels) == 1:
         cells = grid.columns[0]
         if len(grid) == size and name_key(cells[0]) == name_key(labels[0]) and cells.strings.count(cells[0]) == 1:
@@ -98,6 +104,7 @@ def _covers(cells: Cells, index: KeyIndex) -> bool:
     return len(set(index.locate(sample)[0].tolist()) - {-1}) > len(sample) / 2
 
 
-def _id_column(table: Table, index: KeyIndex) -> str | None:
-    found = [name for name, cells in table.cells.items() if len(table.cells) > 1 and _covers(cells, index)]
+def _id_column(table: Table, index: KeyIndex, labels: Sequence[str]) -> str | None:
+    others = table.cells.keys() - set(map(table.find, labels))
+    found = [name for name in others if _covers(table.cells[name], index)]
     return found[0] if len(found) == 1 else None

@@ -40,6 +40,11 @@ def found_labels(columns: Sequence[tuple[Items, str]]) -> LabelSet:
                 f"{quoted(items.labels[column][stray])}. Mend the row, or declare `labels` in the task file."
             )
         counts = np.bincount(np.delete(gold.rows, list(items.excluded)))
+        if np.count_nonzero(counts) == len(items) >= 10:
+            raise HarnessError(
+                f"{items.label_place(0)}: each item has its own label, such as {quoted(items.labels[column][0])}. "
+                "Name the label column, or declare `labels` in the task file."
+            )
         found.update(gold.values[n] for n in np.flatnonzero(counts))
     names = tuple(sorted(found - {""}))
     spellings: dict[str, str] = {}

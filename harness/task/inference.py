@@ -30,8 +30,20 @@ ID_NAMES = (
     "file",
 )
 TEXT_NAMES = ("text", "essay", "sentence", "tweet", "comment", "document", "content", "body", "review", "message")
-GOLD_NAMES = ("gold", "goldlabel", "truth", "groundtruth", "true", "truelabel", "ytrue", "actual", "reference")
-LABEL_NAMES = (*GOLD_NAMES, "label", "labels", "class", "l1", "nativelanguage", "target", "category", "y")
+_PLAIN_LABEL_NAMES = (
+    "gold",
+    "goldlabel",
+    "groundtruth",
+    "truelabel",
+    "ytrue",
+    "label",
+    "labels",
+    "l1",
+    "nativelanguage",
+)
+# These often name the label, and as often something else: a stance's target, an aspect's category.
+_VAGUE_LABEL_NAMES = ("truth", "stance", "sentiment", "polarity", "class", "target", "category", "y")
+LABEL_NAMES = (*_PLAIN_LABEL_NAMES, *_VAGUE_LABEL_NAMES)
 _PEOPLE = ("author", "writer", "learner", "student", "participant", "speaker", "user")
 GROUP_NAMES = ("group", *(person + suffix for person in _PEOPLE for suffix in ("", "id", "name")))
 
@@ -81,7 +93,10 @@ def infer_split(path: Path | str, name: str, *, label: str | None = None, sure: 
     if label is not None and take((name_key(label),)) is None:
         hint = suggestion(label, columns) or f" Its columns are {listed(columns)}."
         raise HarnessError(f"{source.name}: there is no column {quoted(label)}.{hint}")
-    label = label or take(LABEL_NAMES) or (claim(profiles[0]) if sure and len(profiles) == 1 else None)
+    vague = [profile for profile in profiles if name_key(profile.name) in _VAGUE_LABEL_NAMES]
+    is_alone = len({*vague, *(p for p in profiles if p.is_categorical and name_key(p.name) not in GROUP_NAMES)}) == 1
+    label = label or take(LABEL_NAMES if is_alone or not sure else _PLAIN_LABEL_NAMES)
+    label = label or (claim(profiles[0]) if sure and len(profiles) == 1 else None)
     key = take(ID_NAMES[:1]) or take(ID_NAMES, where=[profile for profile in profiles if profile.unique])
     group = take(GROUP_NAMES)
     wordy = [p for p in profiles if p.words >= 3 and not (p.is_categorical and label is None and len(profiles) == 1)]
@@ -91,7 +106,7 @@ def infer_split(path: Path | str, name: str, *, label: str | None = None, sure: 
         keys = keys[:-1]
     key = key or claim(max(keys, key=lambda p: (p.unique and name_key(p.name).endswith("id"), p.unique), default=None))
     if label is None:
-        candidates = [profile.name for profile in profiles if profile.is_categorical] or (
+        candidates = [p.name for p in profiles if p.is_categorical or p in vague] or (
             [profile.name for profile in profiles] if sure else []
         )
         if sure and len(candidates) != 1:
@@ -143,9 +158,9 @@ def _has_header(grid: Grid, file: str) -> bool:
             return True
         if has_digits[0] and _profile("", column).unique:
             return False
-    if any(min(Counter(column).values()) >= 5 for column in below):
-        if grid.width > 1:
-            return True
+    if grid.width > 1:  # a wrong guess is loud here: runs would have an id too many
+        return any(min(Counter(column).values()) > 1 for column in below)
+    if min(Counter(below[0]).values()) >= 3:
         raise HarnessError(
             f"{file}:{grid.lines[0]}: {quoted(first[0])} occurs only here, so it may be a header or a label. Call the "
             'column "label", or describe the file in a task.toml.'

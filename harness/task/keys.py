@@ -1,12 +1,14 @@
 """Finding items by id."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from harness.formats.cells import Cells, Rows, Words, as_cells
+from harness.formats.headers import name_key
+from harness.formats.tables import Table
 
 _EXTENSION = re.compile(r"\.(txt|text|xml|json|html?|csv|tsv|md|pdf|docx?|wav|mp3)$")
 _INTEGER = re.compile(r"0*(\d+)(\.0+)?", re.ASCII)
@@ -68,6 +70,15 @@ class KeyIndex:
     def _loose(self) -> dict[str, int]:
         rows = {loose(key): row for row, key in enumerate(self.keys)}
         return rows if len(rows) == len(self.keys) else {}
+
+
+def unique_columns(table: Table, apart_from: Collection[str | None]) -> dict[str, KeyIndex]:
+    """The columns that could serve for ids, in a table that declares none."""
+    excluded = {name_key(name) for name in apart_from if name}
+    indexes = {
+        name: KeyIndex(cells.stripped()) for name, cells in table.cells.items() if name_key(name) not in excluded
+    }
+    return {name: index for name, index in indexes.items() if index.repeat() is None}
 
 
 def _by_hash(cells: Cells) -> tuple[Rows, Words]:

@@ -46,7 +46,11 @@ class Task:
         """A path as seen from the workspace."""
         path = Path(path).absolute()
         try:
-            return Path(os.path.relpath(path.parent.resolve() / path.name, self.root)).as_posix()
+            return Path(
+                os.path.relpath(
+                    path if path.is_relative_to(self.root) else path.parent.resolve() / path.name, self.root
+                )
+            ).as_posix()
         except ValueError:  # on another drive
             return path.name
 

@@ -1,6 +1,7 @@
 """Whose run a file is, for which track, and whether it counts."""
 
 import gzip
+import shutil
 
 import pytest
 
@@ -170,3 +171,22 @@ def test_files_whose_names_spell_an_items_gold_are_not_even_listed(write, keys):
     runs, skipped = gather(write(files | {"task.toml": f"[splits.test]\n{keys}\n"}), ".")
     assert runs["r.csv"].valid
     assert not [name for name in [*runs, *skipped] if name.startswith("t/")]
+
+
+def test_an_unpacked_package_claims_only_its_own_files(write):
+    folder = write(with_ids() | {"mine.csv": variant(1), "runs/bob/r.csv": variant(2)})
+    shutil.unpack_archive(*harness.pack(folder, [folder / "mine.csv"], team="Alice", out=folder), folder / "runs")
+    assert sorted(run.team for run in gather(folder)[0].values()) == ["Alice", "bob"]
+
+
+def test_folders_named_after_tracks_do_not_make_an_archive_an_inbox(write):
+    files = {"alpha.zip": zipped({"closed/r.csv": variant(1), "open/r.csv": variant(2)})}
+    assert {run.team for run in gather(write(with_ids(TRACKS) | files), "alpha.zip")[0].values()} == {"alpha"}
+
+
+def test_linked_folders_are_read_and_loops_stop_nothing(write):
+    folder = write(with_ids() | {"runs/a/run2.csv": variant(1), "runs/a/run.csv": variant(2), "far/r.csv": variant(3)})
+    for link, target in (("runs/b", "far"), ("runs/a/up", "runs"), ("runs/loop", "runs/loop")):
+        (folder / link).symlink_to(folder / target)
+    runs, skipped = gather(folder)
+    assert (list(runs), list(skipped)) == (["runs/a/run.csv", "runs/a/run2.csv", "runs/b/r.csv"], ["runs/loop"])

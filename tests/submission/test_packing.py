@@ -51,6 +51,12 @@ def test_a_shuffled_series_is_put_back_in_the_splits_order(write):
         assert harness.write_run(task, series.sample(frac=1, random_state=0), team="a").read_text() == run_file()
 
 
+def test_a_series_may_have_whole_numbers_for_ids(write):
+    ids = [100 + n * 5 % 12 for n in range(12)]
+    path = harness.write_run(write(with_ids(ids=ids)), pd.Series(SAID, index=ids).sort_index(), team="a")
+    assert path.read_text() == table(ids, SAID, header="id,label")
+
+
 @pytest.mark.parametrize(("labels", "words"), [(SAID[1:], "11 labels for 12 items"), (range(12), "unknown label")])
 def test_wrong_labels_are_not_written(write, labels, words):
     with pytest.raises(harness.HarnessError, match=words):

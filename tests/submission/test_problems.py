@@ -40,6 +40,11 @@ def test_one_pass_reports_each_kind_with_its_count_and_lines(write):
         (run_file(NUMBERS), "unknown-label", "class numbers"),
         (run_file([n / 13 for n in range(12)]), "unknown-label", "probabilities"),
         (table(IDS, GOLD, NUMBERS, header="id,label,prediction"), "unknown-label", "class numbers"),
+        (table(IDS, GOLD, NUMBERS, header="id,label,output"), "unknown-label", "class numbers"),
+        (table(IDS, GOLD, [""] * 12, header="id,label,prediction"), "missing-label", "12 rows"),
+        (table(IDS[1:], GOLD[1:], [""] * 11, header="id,label,prediction"), "missing-label", "11 rows"),
+        (table(["1.1E+18"] * 12, SAID), "extra-id", "1.1E+18"),
+        ("99,MAYBE\n" + table(IDS, SAID), "extra-id", "99"),
         (table(IDS, GOLD, SAID), "ambiguous-column", "header"),
         (table(IDS, GOLD, SAID, header="id,label,svm"), "ambiguous-column", "header"),
         (table(IDS, GOLD, header="id,gold"), "no-label-column", "no column"),
@@ -97,6 +102,17 @@ def test_a_missing_label_never_shifts_the_rest(write, at, echo):
     labels, problems = read(write(by_position() | {"run.csv": content}))
     assert (labels, problems["missing-label"].line) == (None, at + 1)
     assert read(write(by_position(LENIENT) | {"run.csv": content}))[0] == swap(SAID, at, None)
+
+
+def test_a_header_and_a_blank_last_line_never_pass_for_two_wrong_rows(write):
+    assert read(write(by_position(LENIENT) | {"run.csv": table(SAID[:-1], header="Muttersprache") + "\n"}))[0] is None
+
+
+def test_repeated_ids_are_not_matched_by_position(write):
+    assert (
+        "duplicate-id"
+        in read(write(by_position() | {"run.csv": table(swap(IDS, 1, IDS[0]), SAID, header="id,label")}))[1]
+    )
 
 
 def test_lenient_policies_count_a_missing_row_and_an_unknown_label_as_no_class(write):

@@ -42,6 +42,14 @@ WITH_IDS = {
     "gold beside the prediction": table(IDS, GOLD, SAID, header="id,label,prediction"),
     "gold after the prediction": table(IDS, SAID, GOLD, header="id,label,true_label"),
     "gold under another name": table(IDS, GOLD, SAID, header="id,L1,y_pred"),
+    "a guess beside the gold": table(IDS, GOLD, SAID, header="id,label,guess"),
+    "the system's name": table(IDS, SAID, ["bert"] * 12, ["svm"] * 12, header="id,label,predictor,model"),
+    "a time": table(IDS, SAID, [n * 1.5 for n in range(12)], header="id,label,pred_time"),
+    "PAN's colons": table(IDS, SAID, sep=":::"),
+    "JSON split, indexed by id": FRAME[::-1].set_index("id").to_json(orient="split"),
+    "JSON lists beside the gold and the classes": json.dumps(
+        {"ids": IDS[::-1], "gold": GOLD[::-1], "predictions": SAID[::-1], "classes": list(FULL)}
+    ),
     "a confidence": table(IDS, SAID, [n / 13 for n in range(12)], header="id,label,pred_prob"),
     "the whole test file": pd.DataFrame({"id": IDS, "text": TEXTS, "label": SAID}).to_csv(index=False),
     "texts with bare commas": table(IDS, [text.replace('"', "") + ", x" * n for n, text in enumerate(TEXTS)], SAID)
@@ -134,6 +142,13 @@ def test_a_pandas_index_is_not_taken_for_ids_that_are_also_numbers(write):
     assert read(write(with_ids(ids=ids) | {"run.csv": table(range(12), ids, SAID)})) == (SAID, {})
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_column_headed_id_beats_a_shuffled_pandas_index(write, first):
+    ids = [str(first + n * 5 % 12) for n in range(12)]
+    content = pd.DataFrame({"id": ids, "label": SAID}).sort_values("id").to_csv()
+    assert read(write(with_ids(ids=ids) | {"run.csv": content})) == (SAID, {})
+
+
 def test_an_undeclared_id_column_still_joins_a_shuffled_run(write):
     files = with_ids() | {"run.csv": table(IDS[::-1], SAID[::-1], header="doc,label")}
     files["test.tsv"] = files["test.tsv"].replace("id\t", "doc\t", 1)
@@ -194,12 +209,21 @@ TWO_COLUMNS = {
 
 
 @pytest.mark.parametrize(
-    "content", [table(IDS, ["XXX"] * 12, SAID), table(IDS, GOLD, SAID), table(IDS, SAID, GOLD, header="id,b,a")]
+    "content",
+    [
+        table(IDS, ["XXX"] * 12, SAID),
+        table(IDS, GOLD, SAID),
+        table(IDS, SAID, GOLD, header="id,b,a"),
+        table(IDS, GOLD, SAID, header="id,a_pred,b"),
+        table(IDS, GOLD, SAID, header="id,a_pred,b_pred"),
+    ],
 )
 def test_only_the_tracks_own_column_is_read(write, content):
     assert read(write(TWO_COLUMNS | {"run.csv": content}), track="b") == (SAID, {})
 
 
-@pytest.mark.parametrize("content", [table(IDS, ["XXX"] * 12, SAID), table(IDS, SAID, header="id,b")])
+@pytest.mark.parametrize(
+    "content", [table(IDS, ["XXX"] * 12, SAID), *(table(IDS, SAID, header=f"id,{name}") for name in ("b", "b_pred"))]
+)
 def test_another_tracks_column_is_never_scored_in_place_of_the_tracks_own(write, content):
     assert read(write(TWO_COLUMNS | {"run.csv": content}), track="a")[0] is None

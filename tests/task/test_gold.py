@@ -143,3 +143,25 @@ def test_a_fault_in_the_gold_is_an_error_with_its_line(write, change, labels, wo
 def test_excluded_items_are_not_scored_and_need_no_gold(write, data, dropped):
     files = {"test.csv": CLEAN.replace("TA\n", "\n", 1), "out.txt": dropped}
     assert gold_of(task_of(write, files, 'exclude = "out.txt"', data)) == [GOLD[1], *GOLD[3:]]
+
+
+@pytest.mark.parametrize("header", ["tweet_id,label", None])
+def test_gold_apart_is_joined_by_ids_that_the_task_file_does_not_name(write, header):
+    files = {"test.csv": BLIND.replace("id,", "tweet_id,", 1), "gold.csv": table(IDS[::-1], GOLD[::-1], header=header)}
+    assert gold_of(task_of(write, files, 'gold = "gold.csv"')) == GOLD
+
+
+def test_a_stances_target_is_not_taken_for_its_label(write):
+    path = write({"gold.csv": table(IDS, ["x", "y"] * 6, GOLD, header="ID,Target,Stance")}) / "gold.csv"
+    with pytest.raises(harness.HarnessError, match="--label"):
+        gold_task(path)
+
+
+@pytest.mark.parametrize("labels", [["very good", "very bad"], ["Cause(e1,e2)", "Cause(e2,e1)"]])
+def test_one_label_a_line_may_hold_spaces_and_commas(write, labels):
+    assert gold_of(gold_task(write({"gold.txt": table(labels * 3)}) / "gold.txt")) == labels * 3
+
+
+def test_a_label_for_each_item_is_a_misread_file(write):
+    with pytest.raises(harness.HarnessError, match="its own label"):
+        gold_of(gold_task(write({"gold.txt": table(IDS, GOLD, sep="::")}) / "gold.txt"))
