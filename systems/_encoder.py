@@ -1,5 +1,6 @@
 """A pretrained Hugging Face encoder with its tokeniser: loading, choosing a device, and cutting texts into windows."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -31,8 +32,8 @@ class Encoder:
     def load(cls, name: str, window: int) -> "Encoder":
         """By hub name or folder. No code that comes with a model is run."""
         verbosity = transformers.logging.get_verbosity()
-        transformers.logging.set_verbosity_error()  # else it reports the unused language-model head at length
-        transformers.logging.disable_progress_bar()
+        transformers.logging.set_verbosity(logging.ERROR)  # or it lists the unused weights at length
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
             network = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
             tokeniser = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
@@ -134,5 +135,5 @@ def choose_device(name: str) -> torch.device:
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware has bfloat16 arithmetic. With it that is several times faster, and without it slower."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

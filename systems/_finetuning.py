@@ -40,14 +40,13 @@ def fine_tune(
     torch.nn.init.zeros_(head.weight)
     torch.nn.init.zeros_(head.bias)
     tuned = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(
-        [{"params": tuned}, {"params": head.parameters(), "lr": _HEAD_RATE}], lr=system.learning_rate, fused=True
-    )
+    optimiser = torch.optim.AdamW(tuned, lr=system.learning_rate, fused=True)
+    optimiser.add_param_group({"params": head.parameters(), "lr": _HEAD_RATE})
 
     documents = list(zip(encoder.windows(texts), classes, weights, strict=True))
     batches = [batch for _ in range(system.epochs) for batch in _epoch(documents, system.batch, generator)]
-    schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 10, len(batches))
-    # The network stays in evaluation mode: on a CPU, dropout's random numbers cost more than a few epochs gain by it.
+    schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 10, len(batches))  # type: ignore[no-untyped-call]
+    # The network stays in evaluation mode: dropout is slow on a CPU, and a few epochs need little of it.
     for step, batch in enumerate(batches, 1):
         context.progress(f"step {step:,} of {len(batches):,}")
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):

@@ -40,7 +40,7 @@ class Targets:
     @property
     def marks(self) -> Floats:
         """A column per class, with 1 for its items."""
-        return (self.classes[:, None] == np.arange(self.classes.max() + 1)).astype(np.float32)
+        return np.eye(self.classes.max() + 1, dtype=np.float32)[self.classes]
 
     @property
     def telling(self) -> Integers:

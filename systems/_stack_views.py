@@ -97,15 +97,12 @@ class Plan:
 def plan(texts: Texts, classes: int) -> Plan:
     """What to extract from a corpus of this size. Nothing is fitted yet."""
     size = len(texts.raw)
-    limits: dict[str, Any] = {
-        "min_df": 1 if size < max(200, 10 * classes) else 2 if size < 50_000 else 4,
-        "max_features": _WEIGHTS // classes,
-    }
-    tokens = partial(TokenGrams, **limits)
+    min_df, most = 1 if size < max(200, 10 * classes) else 2 if size < 50_000 else 4, _WEIGHTS // classes
+    tokens = partial(TokenGrams, min_df=min_df, max_features=most)
+    counts = partial(CharNgramVectorizer, lowercase=False, use_idf=False, norm=None, dtype=np.float32)
 
     def characters(rewrite: Callable[[str], str], longest: int, **options: Any) -> CharGrams:
-        counting = {"lowercase": False, "use_idf": False, "norm": None, "dtype": np.float32} | limits | options
-        return CharGrams(rewrite, CharNgramVectorizer(ngram_range=(1, longest), **counting))
+        return CharGrams(rewrite, counts(ngram_range=(1, longest), min_df=min_df, max_features=most, **options))
 
     phrases = tokens(str, ((0,), (0, 1)))
     skeleton = tokens(partial(_skeleton, texts.commonest(_FUNCTION_WORDS)), ((0,), (0, 1), (0, 1, 2)))

@@ -26,7 +26,7 @@ class Transformer:
     epochs: int = 3
     window: int = 256  # tokens
     batch: int = 16  # windows
-    learning_rate: float = 1e-4
+    learning_rate: float = 5e-5
     balanced: bool | Literal["auto"] = "auto"  # as suits the metric
     device: str = "auto"
 

@@ -80,7 +80,7 @@ class CharNgramVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The n-gram of each column."""
         check_is_fitted(self, "tfidf_")
-        return self._names()[self.ngrams_]
+        return np.asarray(self._names()[self.ngrams_])
 
     def inverse_transform(self, X: Any) -> list[NDArray[np.object_]]:
         """The n-grams that each row holds."""
@@ -103,8 +103,8 @@ class CharNgramVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys
 
     def _fit(self, documents: Iterable[str | bytes]) -> sparse.csr_matrix:
         self._check_parameters()
-        vars(self).pop("vocabulary_", None)
-        vars(self).pop("tfidf_", None)
+        self.__dict__.pop("vocabulary_", None)
+        self.__dict__.pop("tfidf_", None)
         points, lengths = self._code_points(documents)
         fewest, most = (df if isinstance(df, Integral) else df * len(lengths) for df in (self.min_df, self.max_df))
         if most < fewest:
@@ -169,8 +169,8 @@ class CharNgramVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys
         """Which of the trie's n-grams reach the shortest length. With `char_wb`, so does any whole padded word."""
         sizes = [len(keys) for keys in self.trie_.keys]
         wanted = np.repeat(np.arange(len(sizes)) + 1 >= self.ngram_range[0], sizes)
-        if self.analyzer == "char_wb":
-            short = self._names()[~wanted] if not wanted.all() else []
+        if self.analyzer == "char_wb" and not wanted.all():
+            short = self._names()[~wanted]
             wanted[~wanted] = [len(name) > 1 and name[0] == name[-1] == " " for name in short]
         return wanted
 

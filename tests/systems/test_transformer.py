@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -103,6 +104,18 @@ def test_stack_uses_a_frozen_encoder(tiny, solver):
         return np.mean(model.predict(test) == test.label)
 
     assert accuracy(f"stack:encoder={tiny},solver={solver}") > accuracy(f"stack:solver={solver}") + 0.1
+
+
+def test_stack_encodes_a_text_once_until_the_weights_change(tiny, tmp_path, monkeypatch):
+    folder, table, encoded, vectors = shutil.copytree(tiny, tmp_path / "copy"), colours(10, 0), [], Encoder.vectors
+    monkeypatch.setattr(
+        Encoder, "vectors", lambda *given, **named: encoded.append(len(given[1])) or vectors(*given, **named)
+    )
+    for size in (6, 10):
+        harness.Context().train(f"stack:encoder={folder}", table[:size])
+    transformers.BertModel(transformers.AutoConfig.from_pretrained(folder)).save_pretrained(folder)
+    harness.Context().train(f"stack:encoder={folder}", table)
+    assert encoded == [6, 4, 10]
 
 
 def test_runs_say_that_they_used_outside_data(tiny, cli, write):
