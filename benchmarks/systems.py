@@ -18,6 +18,7 @@ ROWS = {
     "char-cnn": ("char-cnn", "char-cnn"),
     "char-svm": ("char-svm", "char-svm"),
     "stack": ("stack", "stack"),
+    "stack with pooling": ("stack:pool=true", "stack:pool=true"),  # lang8 names no authors, so it gains nothing
     "stack with an encoder": (
         "stack:encoder=FacebookAI/roberta-base",
         "stack:encoder=distilbert/distilbert-base-multilingual-cased",

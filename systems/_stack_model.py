@@ -31,7 +31,7 @@ class StackModel:
 
     def __init__(self, settings: Stack, items: pd.DataFrame, context: harness.Context) -> None:
         classes, labels = items["label"].factorize(sort=True)
-        self.labels = [str(label) for label in labels]
+        self.labels, self.pool = [str(label) for label in labels], settings.pool
         targets = Targets.of(classes, items["group"].factorize()[0], context.seed)
         is_exact = settings.solver == "exact" or (settings.solver == "auto" and len(items) <= EXACT_UP_TO)
 
@@ -58,15 +58,18 @@ class StackModel:
             self.models = [model for model, _ in fits]
             cues = list(pool.map(lambda cue: fit_evidence(cue.fit_transform(texts), targets), self.plan.cues))
             self.evidence = [evidence for evidence, _ in cues]
-            held_out = np.dstack([scores for _, scores in [*fits, *cues]])
+            held_out = self._pooled(np.dstack([scores for _, scores in [*fits, *cues]]), items)
             self.combiner = fit_combiner(held_out, targets, len(fits), context.seed)
-            parts = np.array_split(held_out, len(held_out) // _BATCH + 1)
-            self.gains = gains(np.vstack([self.combiner(part) for part in parts]), self.labels, context)
+            self.gains = gains(self._combined(held_out), self.labels, context)
 
-    def probabilities(self, texts: list[str]) -> Floats:
-        """A row per text and a column per label."""
-        batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
-        return np.vstack([np.empty((0, len(self.labels))), *map(self._batch, batches)])
+    def probabilities(self, items: pd.DataFrame) -> Floats:
+        """A row per item and a column per label."""
+        if not len(items):
+            return np.empty((0, len(self.labels)))
+        texts = items["text"].tolist()
+        with threadpool_limits(1, "blas"):
+            scores = np.vstack([self._scores(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)])
+            return self._combined(self._pooled(scores, items))
 
     def decide(self, probabilities: Floats) -> list[str]:
         """For each row, the label with the greatest expected gain."""
@@ -78,12 +81,20 @@ class StackModel:
         weights = self.models[list(self.plan.views).index("words")].weights[: len(names)]
         return heaviest_features(weights.T, names, self.labels)
 
-    def _batch(self, raw: list[str]) -> Floats:
+    def _scores(self, raw: list[str]) -> Floats:
         texts = Texts.of(raw)
         features = [view.transform(texts) for view in self.plan.views.values()]
         if self.encoder:
             features.append(self.encoder.transform(raw))
-        with threadpool_limits(1, "blas"):
-            scores = [model(rows) for model, rows in zip(self.models, features, strict=True)]
-            scores += [model(cue.transform(texts)) for model, cue in zip(self.evidence, self.plan.cues, strict=True)]
-            return self.combiner(np.dstack(scores))
+        features += [cue.transform(texts) for cue in self.plan.cues]
+        return np.dstack([model(rows) for model, rows in zip([*self.models, *self.evidence], features, strict=True)])
+
+    def _pooled(self, scores: Floats, items: pd.DataFrame) -> Floats:
+        """With `pool`, each item also gets its group's mean scores, and the combiner learns how far to trust them."""
+        if not self.pool:
+            return scores
+        means = pd.DataFrame(scores.reshape(len(scores), -1)).groupby(items["group"].to_numpy()).transform("mean")
+        return np.dstack([scores, means.to_numpy().reshape(scores.shape)])
+
+    def _combined(self, scores: Floats) -> Floats:
+        return np.vstack([self.combiner(scores[at : at + _BATCH]) for at in range(0, len(scores), _BATCH)])

@@ -17,6 +17,7 @@ class Stack:
     """Ridge models of characters, words, word pairs and form, stacked into calibrated probabilities."""
 
     encoder: str | None = None  # a Hugging Face name or folder, frozen, as one more view
+    pool: bool = False  # also read the other texts of an item's group
     ridge: float = 0.25
     solver: Literal["auto", "exact", "stochastic"] = "auto"
     device: str = "auto"
@@ -39,7 +40,7 @@ class Stack:
     def predict_proba(self, items: pd.DataFrame) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(self.model.probabilities(items["text"].tolist()), columns=self.model.labels)
+        return pd.DataFrame(self.model.probabilities(items), columns=self.model.labels)
 
     def top_features(self) -> dict[str, list[str]]:
         return self.model.heaviest_words()

@@ -97,6 +97,18 @@ def test_recognising_an_author_is_not_mistaken_for_skill():
     assert confidence(authors) < confidence(None) - 0.1
 
 
+def test_pooling_lets_an_authors_other_texts_outvote_a_false_cue():
+    def by_author(table):
+        table = table.sort_values("label", ignore_index=True)
+        return table.assign(group=table.label + (table.index // 6).astype(str)).sample(frac=1, random_state=0)
+
+    table, test = by_author(corpus(300, 0, truthful=0.75)), by_author(corpus(300, 1, truthful=0.75))
+    alone, pooled = (
+        np.mean(train(table, system).predict(test) == test.label) for system in ("stack", "stack:pool=true")
+    )
+    assert pooled > alone + 0.1
+
+
 def test_a_large_corpus_gets_the_solver_with_linear_memory(monkeypatch):
     table = corpus(90, 0, truthful=0.8)
     monkeypatch.setattr(_stack_model, "EXACT_UP_TO", 89)
