@@ -79,6 +79,11 @@ def publish(folder: Path, files: Mapping[str, bytes | str], *, owner: str, force
     _write_ledger(folder, ledger | {owner: after})
 
 
+def owners(folder: Path) -> set[str]:
+    """Who has files in a folder."""
+    return {owner for owner, files in _read_ledger(folder).items() if any((folder / name).exists() for name in files)}
+
+
 def _bytes(data: bytes | str) -> bytes:
     return data.encode(errors="backslashreplace") if isinstance(data, str) else data
 

@@ -134,13 +134,15 @@ def _predicted(private: Released, column: str, known: Sequence[Released]) -> Ite
 
 
 def _recoded(private: Released, column: str) -> Iterator[Finding]:
-    """A column that is the label under other names, such as a country for a language."""
-    codes = encode(private.columns[column])
-    rows = firsts(private.families, codes)
-    few = codes.max() < min(3 * len(np.unique(private.gold)), len(rows) / 5)
-    if few and len(rows) >= 20 and evidence.agreement(codes[rows], private.gold[rows]) >= 0.9:
-        what = f"{quoted(column)} is the label under other names: its values sort the items into their classes."
-        yield private.leak("spells", column, len(codes), f"{what} {private.remedy(column)}")
+    """A column, or a part of an id, that is the label under other names, such as a country for a language."""
+    values, classes = private.columns[column], len(np.unique(private.gold))
+    rows = firsts(private.families, encode(values))
+    for part, keys in parts(values, classes) if column in (private.id, private.group) else [("value", values)]:
+        codes = encode(keys)
+        few = codes.max() < min(3 * classes, len(rows) / 5)
+        if few and len(rows) >= 20 and evidence.agreement(codes[rows], private.gold[rows]) >= 0.9:
+            what = f"The {part} of {quoted(column)} is the label under other names: it sorts the items into classes."
+            yield private.leak("spells", column, len(codes), f"{what} {private.remedy(column)}")
 
 
 def _copied(private: Released, column: str, known: Sequence[Released]) -> Iterator[Finding]:

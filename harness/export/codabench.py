@@ -58,7 +58,7 @@ def export_codabench(
     files["scoring_program.zip"] = render_zip(program)
     files["logo.png"] = (TEMPLATES / "logo.png").read_bytes()
     files["competition.yaml"] = yaml.safe_dump(_competition(task, periods, sheets), sort_keys=False).encode()
-    return deliver(task, files, out, force=force)
+    return deliver(task, files, out, "codabench", force=force)
 
 
 def _competition(task: Task, periods: Sequence[Period], sheets: Sequence[Scoresheet]) -> dict[str, object]:

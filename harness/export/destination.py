@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from harness.formats.writing import render_zip
-from harness.output import publish, write_output
+from harness.output import owners, publish, write_output
 from harness.problems import HarnessError
 from harness.submission.arrivals import own_files
 from harness.task.task import Task
 
 
-def deliver(task: Task, files: Mapping[str, bytes], out: Path | str, *, force: bool) -> Path:
+def deliver(task: Task, files: Mapping[str, bytes], out: Path | str, kind: str, *, force: bool) -> Path:
     """Write a zip if the path ends in `.zip`, else a folder."""
     out = Path(out)
     if out.suffix.lower() == ".zip":
@@ -19,8 +19,11 @@ def deliver(task: Task, files: Mapping[str, bytes], out: Path | str, *, force: b
         raise HarnessError(f"{out}: this folder holds the task's own files. Export to a folder of its own.")
     elif out.is_file():
         raise HarnessError(f"{out}: this is a file. Name a folder, or a file that ends in .zip.")
+    elif not force and (others := {owner for owner in owners(out) if owner.startswith("export ")} - {f"export {kind}"}):
+        # A kit is for participants, and the other exports hold the gold.
+        raise HarnessError(f"{out}: this folder holds the output of `harness {min(others)}`. Export to another.")
     else:
-        publish(out, files, owner="export", force=force)
+        publish(out, files, owner=f"export {kind}", force=force)
     return out
 
 

@@ -57,7 +57,9 @@ def export_kaggle(
         "sample_submission.csv": ids | {chosen.label: [names[0]] * len(items)},
         "test.csv": {**ids, **columns},
     }
-    return deliver(task, {name: render_table(table, "csv") for name, table in files.items()}, out, force=force)
+    return deliver(
+        task, {name: render_table(table, "csv") for name, table in files.items()}, out, "kaggle", force=force
+    )
 
 
 def _track(task: Task, name: str | None) -> Track:

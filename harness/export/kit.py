@@ -30,15 +30,15 @@ def export_kit(
     `withhold` names splits to leave out with their tracks, so that test data can be released later.
     """
     task = as_task(task)
-    return deliver(task, kit_files(task, withhold, accept), out, force=force)
+    return deliver(task, kit_files(task, withhold, accept), out, "kit", force=force)
 
 
 def kit_files(task: Task, withhold: Collection[str], accept: Collection[str]) -> dict[str, bytes]:
     """The kit, once it has been read back and has accepted its own sample."""
     task.track(next(iter(task.tracks), None))  # refuses a task without tracks
+    refuse_leaks(task, accept)  # of the whole task: what is released now can give away what is withheld
     if withhold:
         task = _without(task, [withhold] if isinstance(withhold, str) else withhold)
-    refuse_leaks(task, accept)
     for track in task.tracks.values():
         task.gold(track)  # refuses gold that could not be scored, while there is still time to mend it
     files = release(task)

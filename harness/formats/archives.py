@@ -153,7 +153,11 @@ def _walk(file: IO[bytes], name: str, budget: _Budget, depth: int) -> Iterator[_
     if depth > MAX_DEPTH:
         raise budget.refusal(f"nests more than {MAX_DEPTH} archives deep")
     with _damage_reported(name):
+        seen = set()
         for member in _members(file, name, budget):
+            if member.name in seen:
+                raise Unreadable(name, f"the archive holds {quoted(member.name[len(name) + 1 :])} twice. Pack it anew.")
+            seen.add(member.name)
             if any(map(is_clutter, member.name[len(name) + 1 :].split("/"))):
                 continue
             if member.office or not _is_packed(member.open().read(_HEAD)):

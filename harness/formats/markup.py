@@ -9,13 +9,17 @@ from harness.problems import HarnessError, quoted
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
+_BLOCKS = {"p", "br", "div", "li", "s", "lb", "head", "title", "para", "paragraph", "sentence", "line", "post"}
+
 
 def xml_fields(source: Source, paths: Mapping[str, str], drop: Collection[str] = ()) -> dict[str, str]:
     """The text at each path, such as `body/p` or `meta/@l1`, at any depth, leaving out the elements in `drop`."""
     from xml.etree import ElementTree
 
     try:
-        root = ElementTree.fromstring(source.text().lstrip())
+        root = ElementTree.fromstring(source.data.lstrip())
+    except (ValueError, LookupError) as error:
+        raise Unreadable(source.name, f"the XML's encoding cannot be read: {error}. Save it as UTF-8.") from None
     except ElementTree.ParseError as error:
         raise Unreadable(source.name, f"this is not well-formed XML: {error}.", error.position[0]) from None
     for element in root.iter():
@@ -41,4 +45,4 @@ def _texts(element: "Element", drop: Collection[str]) -> Iterator[str]:
     for child in element:
         if child.tag not in drop:
             yield from _texts(child, drop)
-        yield child.tail or ""
+        yield "\n" * (child.tag in _BLOCKS and not (child.tail or "")[:1].isspace()) + (child.tail or "")

@@ -1,5 +1,6 @@
 """A file's bytes, and their text."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -48,6 +49,11 @@ class Source:
         except UnicodeDecodeError as error:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise Unreadable(self.name, "the text's encoding is damaged or unknown. Save it as UTF-8.", line) from None
+
+
+def natural_key(name: str) -> list[tuple[int, str]]:
+    """For sorting names as people do: `run2` before `run10`."""
+    return [(int(digits or -1), text) for digits, text in re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())]
 
 
 def require_file(path: Path, name: str) -> None:

@@ -46,14 +46,14 @@ def read_index(task: Task, path: Path) -> list[Listing]:
     if table.find("file") is None:
         raise HarnessError(f"{path}: there is no column `file`. The columns are {listed(COLUMNS)}.")
     columns = [table.columns.get(table.find(name) or "", [""] * len(table)) for name in COLUMNS]
-    listings: dict[tuple[Path, str, str], Listing] = {}
+    listings: dict[Path, list[Listing]] = {}
     for line, *cells in zip(table.lines, *columns, strict=True):
         file, team, track, status, allow, note = (_unescaped(cell.strip()) for cell in cells)
         place = f"{path}:{line}"
         if not file:
             raise HarnessError(f"{place}: the row names no file.")
         listing = Listing(
-            *_split_member(path.parent, file.replace("\\", "/")),
+            *split_member(path.parent, _path(file)),
             team=" ".join(team.split()),
             track=track and _one_of(track, task.tracks, "track", place),
             status=cast(Status, _one_of(status or "ranked", STATUSES, "status", place)),
@@ -61,9 +61,13 @@ def read_index(task: Task, path: Path) -> list[Listing]:
             note=note,
             line=line,
         )
-        if (earlier := listings.setdefault((listing.path, listing.member, listing.track), listing)) is not listing:
-            raise HarnessError(f"{place}: line {earlier.line} already lists {quoted(file)} for this track.")
-    return list(listings.values())
+        for earlier in listings.setdefault(listing.path, []):
+            if earlier.member == listing.member and (
+                earlier.track == listing.track or "" in (earlier.track, listing.track)
+            ):
+                raise HarnessError(f"{place}: line {earlier.line} already lists {quoted(file)} for this track.")
+        listings[listing.path].append(listing)
+    return [listing for own in listings.values() for listing in own]
 
 
 def write_index(task: Task, inbox: Inbox, path: Path | str) -> None:
@@ -91,6 +95,11 @@ def _unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell
 
 
+def _path(cell: str) -> str:
+    """With slashes, and with the bytes of a name that is not UTF-8, which a drafted index spells `\\udcfc`."""
+    return re.sub(r"\\u(dc[89a-f][0-9a-f])", lambda found: chr(int(found[1], 16)), cell).replace("\\", "/")
+
+
 def _one_of(value: str, choices: Collection[str], noun: str, place: str) -> str:
     alike = [choice for choice in choices if choice.casefold() == value.casefold()]
     if value in choices or len(alike) == 1:
@@ -99,7 +108,7 @@ def _one_of(value: str, choices: Collection[str], noun: str, place: str) -> str:
     raise HarnessError(f"{place}: unknown {noun} {quoted(value)}.{hint}")
 
 
-def _split_member(folder: Path, file: str) -> tuple[Path, str]:
+def split_member(folder: Path, file: str) -> tuple[Path, str]:
     """`a.zip!member` as its two parts. A file's own name may have a `!` too."""
     cuts = [mark.start() for mark in re.finditer("!", file)]
     cut = next((at for at in cuts if (folder / file[:at]).is_file()), len(file))

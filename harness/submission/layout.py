@@ -58,10 +58,16 @@ def fill(pattern: str, values: Mapping[str, object]) -> str:
     return re.sub(r"\{(\w+)\}", lambda field: safe_name(str(values[field[1]])), pattern)
 
 
+def stem_of(name: str) -> str:
+    """A name without its extension, and without those of any packing."""
+    return re.sub(
+        r"(?<=.)(\.(csv|tsv|txt|jsonl?|xlsx|zip|tar|tgz|gz|bz2|xz|out|preds?|labels?))+$", "", name, flags=re.I
+    )
+
+
 def parse(pattern: str, name: str, tracks: tuple[str, ...]) -> dict[str, str]:
     """The fields of a name that follows a pattern, whatever its extension: those that can be read in one way only."""
-    stem = re.sub(r"(\.(csv|tsv|txt|jsonl?|xlsx|zip|tar|gz|tgz))+$", "", name, flags=re.IGNORECASE)
-    shortest, longest = (_expression(pattern, tracks, text).fullmatch(stem[:300]) for text in (".+?", ".+"))
+    shortest, longest = (_expression(pattern, tracks, text).fullmatch(stem_of(name)[:300]) for text in (".+?", ".+"))
     if shortest is None or longest is None:
         return {}
     found = shortest.groupdict()
@@ -71,7 +77,7 @@ def parse(pattern: str, name: str, tracks: tuple[str, ...]) -> dict[str, str]:
 @cache
 def _expression(pattern: str, tracks: tuple[str, ...], text: str) -> re.Pattern[str]:
     kinds = {"run": r"\d{1,6}", "track": "|".join(map(re.escape, sorted(tracks, key=len, reverse=True)))}
-    parts = re.split(r"\{(\w+)\}", re.sub(r"\.\w+$", "", pattern.rpartition("/")[2]))
+    parts = re.split(r"\{(\w+)\}", stem_of(pattern.rpartition("/")[2]))
     pieces = [
         re.escape(part)
         if n % 2 == 0

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 from posixpath import commonpath
 
+from harness.formats.sources import natural_key
 from harness.submission.arrivals import Arrival
-from harness.submission.layout import name_pattern, parse
+from harness.submission.field import Order
+from harness.submission.layout import name_pattern, parse, stem_of
 from harness.task.task import Task
 
 # How Codabench names the submissions in a download: by number, and on current servers by account too.
 _DOWNLOAD = re.compile(r"(?:(\d+)_(.+?)_PhaseId\d+_\d{4}-\d\d-\d\d[_:]\d\d-\d\d_|ID_(\d+)_)(.*)", re.DOTALL)
-_EXTENSIONS = re.compile(r"(\.(tar|gz|bz2|xz))*(\.[A-Za-z]\w{0,4})?(\.(tar|gz|bz2|xz))*$")
+_GENERIC = re.compile(r"(answer|submission|submit|res|result|prediction|pred|output|run|archive)s?[\W_]*\d*", re.I)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ def naming(arrival: Arrival, inbox: str | None = None) -> Naming:
     for n, part in enumerate(parts):
         if found := _DOWNLOAD.fullmatch(part):
             own = (found[4], *parts[n + 1 :])
-            return Naming(own, (), found[4], found[2], int(found[1] or found[3]))
+            # Without an account, two uploads called `answer.zip` are not known to be one team's.
+            account = found[2] or (stem_of(part) if _GENERIC.fullmatch(stem_of(found[4])) else None)
+            return Naming(own, (), found[4], account, int(found[1] or found[3]))
     *folders, holder = (outer if inbox is None else arrival.member.split("!")[0].removeprefix(inbox)).split("/")
     return Naming(tuple(parts), tuple(folders), holder)
 
@@ -66,12 +70,12 @@ def team_of(task: Task, arrival: Arrival, name: Naming) -> str:
         from harness.output import safe_name
 
         recorded = recorded if safe_name(recorded) == folder else None  # the folder's name may be a safe spelling
-    stem = _EXTENSIONS.sub("", name.holder, count=1) or name.holder
+    stem = stem_of(name.holder)
     return arrival.team or name.account or recorded or folder or name_fields(task, name).get("team") or stem
 
 
-def order_of(task: Task, arrival: Arrival, name: Naming) -> tuple[int, float, list[tuple[int, str]]]:
-    """The order of uploads, then the run's number, then the natural order of names."""
-    number = arrival.number or name_fields(task, name).get("run") or "inf"
-    pieces = re.findall(r"([0-9]{1,18})|([^0-9]+)", _EXTENSIONS.sub("", arrival.inner, count=1).casefold())
-    return name.upload, float(number), [(int(digits or -1), text) for digits, text in pieces]
+def order_of(task: Task, arrival: Arrival, name: Naming) -> Order:
+    """What is known of a file's place among its team's."""
+    number = float(arrival.number or name_fields(task, name).get("run") or "inf")
+    package = arrival.inner.rpartition("!")[0] if arrival.member else ""
+    return Order(0, name.upload, number, natural_key(stem_of(package)), natural_key(stem_of(arrival.inner)))

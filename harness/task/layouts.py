@@ -12,7 +12,7 @@ import numpy as np
 from harness.formats.archives import is_clutter, read_only_file
 from harness.formats.headers import NoHeader
 from harness.formats.markup import xml_fields
-from harness.formats.sources import read_source
+from harness.formats.sources import natural_key, read_source
 from harness.formats.tables import Table, read_table
 from harness.problems import HarnessError, listed, quoted, suggestion
 from harness.task.spec import Split
@@ -43,7 +43,11 @@ def split_files(root: Path, split: Split) -> list[Path]:
     if (root / split.path).exists() or not glob.has_magic(split.path):
         return [root / split.path]
     names = glob.glob(split.path, root_dir=root, recursive=True)  # noqa: PTH207 (Path.glob refuses an absolute pattern)
-    return [root / name for name in sorted(names) if not is_clutter(Path(name).name) and (root / name).is_file()]
+    return [
+        root / name
+        for name in sorted(sorted(names), key=natural_key)
+        if not is_clutter(Path(name).name) and (root / name).is_file()
+    ]
 
 
 def is_item_file(root: Path, split: Split, path: Path) -> bool:

@@ -257,3 +257,9 @@ def test_lang8_has_four_identical_texts_and_no_leak(real_task):
     result = harness.audit(real_task("lang8"))
     assert result.to_dataframe().set_index("name")["count"]["identical-text:dev:train"] == 4
     assert result.leaks == result.errors == ()
+
+
+def test_a_part_of_an_id_that_is_the_label_under_another_name_is_a_leak(audited, held):
+    for row, number in zip(held, Random(0).sample(range(10_000, 99_999), len(held)), strict=True):
+        row["id"] = f"{number}_{'xyz'[LABELS.index(row['label'])] * 3}"
+    assert "spells:test:id" in audited()

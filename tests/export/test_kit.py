@@ -242,3 +242,18 @@ def test_names_stay_text_in_paths_and_instructions(cli, write):
     readme = (root / "out/kit/README.md").read_text()
     assert r"# \<b\>A\&B\</b\>" in readme
     assert "<" not in readme.replace(r"\<", "")
+
+
+def test_another_export_never_goes_into_a_kits_folder(cli, tmp_path):
+    workspace(tmp_path)
+    cli("export", "kit", "--out", "kit")
+    assert cli("export", "kaggle", "--track", "test", "--out", "kit").code == 1
+    assert (tmp_path / "kit" / "task.toml").exists()
+
+
+def test_what_is_released_may_not_give_away_a_withheld_split(cli, write):
+    rows = [f"{n * 7919 % 1000},text number {n} of many,{'ab'[n * n * 7 % 11 % 2]}\n" for n in range(90)]
+    files = {f"{name}.csv": "id,text,label\n" + "".join(own) for name, own in (("dev", rows[:40]), ("test", rows))}
+    write(files | {"task.toml": '[splits]\ndev.path = "dev.csv"\ntest.path = "test.csv"\n'})
+    outcome = cli("export", "kit", "--out", "kit", "--withhold", "test")
+    assert (outcome.code, "predicts:test:text" in outcome.err) == (1, True)

@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import zipfile
 
 import pytest
 
@@ -144,6 +145,7 @@ def test_the_index_can_pardon_the_count_of_rows(write, pardon, said, expected):
         ("file,team,track,status\nr.csv,a,test,withdrwan\n", 'Did you mean "withdrawn"?'),
         ("file,team,track,staus\nr.csv,a,test,withdrawn\n", 'Did you mean "status"?'),
         ("file,team,track\nr.csv,a,test\nr.csv,b,test\n", "line 2 already lists"),
+        ("file,team,track\nr.csv,a,\nr.csv,a,test\n", "line 2 already lists"),
     ],
 )
 def test_a_mistake_in_the_index_stops_the_leaderboard(write, index, words):
@@ -190,3 +192,48 @@ def test_linked_folders_are_read_and_loops_stop_nothing(write):
         (folder / link).symlink_to(folder / target)
     runs, skipped = gather(folder)
     assert (list(runs), list(skipped)) == (["runs/a/run.csv", "runs/a/run2.csv", "runs/b/r.csv"], ["runs/loop"])
+
+
+def test_a_teams_packages_go_in_turn_and_a_later_one_may_repeat_an_earlier_run(write):
+    folder = write(with_ids() | {f"x{n}.csv": variant(n) for n in (1, 2, 3)})
+    for upload, names in enumerate([("x1", "x2"), ("x3",), ("x1",)]):
+        harness.pack(folder, [folder / f"{n}.csv" for n in names], team="a", out=folder / f"runs/a/up{upload}.zip")
+    assert [file[7:].replace(".zip!a", "") for file in gather(folder)[0]] == [
+        f"{name}-test.csv" for name in ("up0-x1", "up0-x2", "up1-x3", "up2-x1")
+    ]
+
+
+def test_team_names_are_neither_split_nor_merged_by_their_packing(write):
+    files = {"Owls/r.csv": variant(1), "owls.tar.xz": tarred({"r.csv": variant(2)}, "w:xz")}
+    files |= {f"ID_{n}_answer.zip": zipped({"answer.csv": variant(n)}) for n in (3, 4)}
+    runs, _ = gather(write(with_ids() | {f"runs/{name}": content for name, content in files.items()}))
+    assert sorted(run.team for run in runs.values()) == ["ID_3_answer", "ID_4_answer", "Owls", "Owls"]
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_an_archive_with_a_member_twice_is_invalid(write):
+    folder = write(with_ids() | {"runs/a.zip": zipped({"r.csv": variant(1)})})
+    with zipfile.ZipFile(folder / "runs/a.zip", "a") as archive:
+        archive.writestr("r.csv", variant(2))
+    assert [run.valid for run in gather(folder)[0].values()] == [False]
+
+
+def test_no_file_of_a_withdrawn_team_is_listed(write):
+    files = {
+        "runs/a.zip": zipped({"r.csv": variant(1), "notes.txt": "Hi"}),
+        "runs/b/r.csv": variant(2),
+        "runs/b/x": "Hi",
+    }
+    index = "file,team,track,status\nruns/a.zip!r.csv,A,test,withdrawn\nruns/b/r.csv,B,test,withdrawn\n"
+    assert gather(write(with_ids() | files | {"runs.csv": index}))[1] == {}
+
+
+def test_the_index_overrules_the_track_of_a_package_with_one_run(write):
+    files = {"runs/a.zip": zipped({"open.csv": variant(1)}), "runs.csv": "file,team,track\nruns/a.zip,A,closed\n"}
+    runs, skipped = gather(write(with_ids(TRACKS) | files))
+    assert ([(run.track, run.valid) for run in runs.values()], skipped) == ([("closed", True)], {})
+
+
+def test_a_member_of_an_archive_can_be_named(write, cli):
+    write(with_ids() | {"a.zip": zipped({"1.csv": run_file(GOLD), "2.csv": variant(1)})})
+    assert [run["score"] for run in cli("score", "a.zip!1.csv", "--json").json["runs"]] == [1]

@@ -68,3 +68,17 @@ def test_a_line_of_text_is_kept_whole_whatever_it_holds(write):
     files = {"t.txt": "\n".join(texts) + "\n", "l.txt": "0\n1\n" * 3 + "0\n"}
     toml = '[splits.train]\npath = "t.txt"\ncolumns = ["text"]\ngold = "l.txt"\n'
     assert list(harness.load_task(write(files | {"task.toml": toml})).items("train")["text"]) == texts
+
+
+def test_a_glob_is_read_in_natural_order(write):
+    files = {f"p{n}.txt": f"text {n}\n" for n in (1, 2, 10)} | {"g.txt": "a\nb\nc\n"}
+    toml = '[splits.train]\npath = "p*.txt"\ncolumns = ["text"]\ngold = "g.txt"\n'
+    items = harness.load_task(write(files | {"task.toml": toml})).items("train")
+    assert dict(zip(items["text"], items["label"], strict=True)) == {"text 1": "a", "text 2": "b", "text 10": "c"}
+
+
+def test_xml_is_read_in_its_declared_encoding_with_paragraphs_apart(write):
+    xml = '<?xml version="1.0" encoding="ISO-8859-2"?><d><body><p>Łódź</p><p>two<br/>three</p></body></d>'
+    toml = '[splits.test]\npath = "c"\nxml = { text = "body" }\n'
+    task = harness.load_task(write({"c/a.xml": xml.encode("iso-8859-2"), "task.toml": toml}))
+    assert task.data("test").texts == ["Łódź\ntwo\nthree"]
