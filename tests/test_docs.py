@@ -17,6 +17,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python|toml|csv)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
+def as_a_shell_expands(argument, line, folder):
+    found = [] if f'"{argument}"' in line else glob(argument, root_dir=folder)  # noqa: PTH207
+    return sorted(found) or [argument]
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
@@ -36,7 +41,7 @@ def test_the_examples_of_a_page_run_in_the_demo_workspace(page, cli, tmp_path):
                 if name == "cd":
                     folder = (folder / arguments[0]).resolve()
                 elif name == "harness":
-                    expanded = [x for a in arguments for x in sorted(glob(a, root_dir=folder)) or [a]]  # noqa: PTH207
+                    expanded = [word for argument in arguments for word in as_a_shell_expands(argument, line, folder)]
                     outcome = cli(*expanded, cwd=folder)
                     assert outcome.code == (1 if "# exits with 1" in line else 0), f"{line}\n{outcome.err}"
                 else:
