@@ -43,16 +43,18 @@ def test_cv_on_a_cluster_that_loses_a_worker_gives_the_serial_result(workspace, 
     with distributed.LocalCluster(n_workers=0, **options) as cluster, ThreadPoolExecutor(1) as background:
         start = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--host", "127.0.0.1"]
         start += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--local-directory", str(elsewhere)]
-        workers = [subprocess.Popen(start, cwd=elsewhere, stderr=subprocess.DEVNULL) for _ in range(2)]
+        workers = []
         try:
-            wait_for(lambda: len(cluster.scheduler.workers) == 2)
 
             def kill_a_worker():
+                wait_for(lambda: cluster.scheduler.tasks)
+                (folder / "systems").rename(folder / "gone")  # as on nodes that share no files with the user
+                workers.extend(subprocess.Popen(start, cwd=elsewhere, stderr=subprocess.DEVNULL) for _ in range(2))
+                wait_for(lambda: len(cluster.scheduler.workers) == 2)
                 wait_for(lambda: any("victim" in entry for entry in toy.logged(folder)))
                 pid = next(entry["victim"] for entry in toy.logged(folder) if "victim" in entry)
                 above = [parent.pid for parent in psutil.Process(pid).parents()]
                 next(worker for worker in workers if worker.pid in above).kill()
-                (folder / "systems").rename(folder / "gone")  # as on a node that shares no files with the user
 
             killing = background.submit(kill_a_worker)
             with pytest.warns(UserWarning, match="crash failed: .* exit status 3"):
