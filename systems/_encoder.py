@@ -12,7 +12,7 @@ try:
     import transformers
 except ImportError as error:
     raise harness.HarnessError(
-        'a pretrained encoder needs torch and transformers. In the harness\'s folder, run: pip install ".[neural]"'
+        'a pretrained encoder needs torch and transformers. Install with: pip install "shared-task-harness[neural]"'
     ) from error
 
 _TOKENISE_AT_ONCE = 256
