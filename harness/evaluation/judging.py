@@ -12,7 +12,7 @@ from harness.evaluation.private import Item, PrivateDetails
 from harness.evaluation.results import Pair, RunResult, Skipped
 from harness.evaluation.slicing import every_slice, public_slices
 from harness.formats.cells import Rows
-from harness.problems import HarnessError, quoted
+from harness.problems import HarnessError, Problem, quoted
 from harness.progress import progress
 from harness.scoring import paired
 from harness.scoring.metrics import Codes, Floats
@@ -24,6 +24,8 @@ from harness.task.spec import Track
 from harness.task.task import Task
 
 T = TypeVar("T")
+
+_PERFECT = Problem("perfect-score", "note", "every prediction equals the gold. Check that the run is no copy of it.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,9 @@ class Judge:
     def result(self, run: Run) -> RunResult:
         """A run with its figures, if it is valid."""
         scores = self.yardstick.measure(self.predictions(run)) if run.valid else None
-        return replace(unscored(run, len(self.rows)), scores=scores)
+        perfect = (_PERFECT,) if scores and scores.metrics["accuracy"] == 1 else ()  # more often a leak than a triumph
+        result = unscored(run, len(self.rows))
+        return replace(result, scores=scores, problems=(*result.problems, *perfect))
 
     def contest(self, runs: Sequence[Run], results: Sequence[RunResult]) -> Contest:
         """Test every two of these scored runs."""

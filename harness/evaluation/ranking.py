@@ -13,7 +13,7 @@ from harness.evaluation.headline import headline
 from harness.evaluation.judging import Contest, Judge, judge_of, no_gold, skipped_files, validated
 from harness.evaluation.results import RunResult
 from harness.evaluation.standings import Leaderboard, Overall, OverallRow, TrackResult
-from harness.problems import HarnessError, Problem
+from harness.problems import HarnessError
 from harness.progress import progress
 from harness.scoring.intervals import RESAMPLES
 from harness.scoring.metrics import Metric
@@ -25,7 +25,6 @@ from harness.task.spec import Ranking, Track
 from harness.task.task import Task
 
 _REASONS = {"baseline": "baseline", "late": "late", "surplus": "past the limit on runs"}
-_PERFECT = Problem("perfect-score", "note", "every prediction equals the gold. Check that the team did not have it.")
 
 
 def leaderboard(
@@ -75,7 +74,7 @@ def _track_result(track: Track, judge: Judge, runs: list[Run], rules: Ranking) -
     stick, results = judge.yardstick, []
     with progress(f"Scoring {track.name}", len(runs)) as advance:
         for run in runs:
-            results.append(_flagged(judge.result(run)))
+            results.append(judge.result(run))
             advance()
     results = sorted(_selected(results, rules.select), key=_place)
     ranked, others = [run for run in results if not run.reason], [run for run in results if run.reason]
@@ -105,12 +104,6 @@ def _track_result(track: Track, judge: Judge, runs: list[Run], rules: Ranking) -
         signature=stick.signature,
         private=partial(judge.details, runs, entered),
     )
-
-
-def _flagged(run: RunResult) -> RunResult:
-    """Note a perfect run, which is more often a leak than a triumph."""
-    perfect = run.scores and run.scores.metrics["accuracy"] == 1
-    return replace(run, problems=(*run.problems, _PERFECT)) if perfect else run
 
 
 def _selected(runs: Sequence[RunResult], select: str) -> list[RunResult]:

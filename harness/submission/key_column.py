@@ -63,15 +63,17 @@ def key_column(grid: Grid, columns: list[Sampled], target: Target) -> Key | None
 
 
 def counts_rows(cells: Cells, size: int) -> bool:
-    """Whether a column counts 0, 1, 2 and so on below any header, as the index that pandas writes does."""
+    """Whether a column counts from 0 below any header, as pandas' index does, or from 1 as R's row names do."""
     head = cells[: HEAD_ROWS + 1].strings
     start = head.index("0") if "0" in head else len(head)
-    if head[start : start + 2] != ["0", "1"]:
+    first = int(head[:3] == ["", "1", "2"])
+    start = first or start
+    if head[start : start + 2] != [str(first), str(first + 1)]:
         return False
     counted = list(cells[start : start + size])
     while not counted[-1]:
         counted.pop()
-    return all(cell == str(n) for n, cell in enumerate(counted))
+    return all(cell == str(n) for n, cell in enumerate(counted, first))
 
 
 def row_numbers(cells: Cells, size: int) -> KeyIndex | None:

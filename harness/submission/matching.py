@@ -134,7 +134,8 @@ def _by_position(body: Grid, roles: Roles, target: Target, allow: frozenset[str]
             message += f". Rows are matched by position, so there must be one for each item.{hint}"
             problems.append(Problem("row-count", "error", message, line, count))
     elif roles.text is None and (target.items.id_column is not None or roles.unexplained):
-        problems.append(Problem("by-position", "note", "no column has the split's ids; rows were matched by position."))
+        why = "no column has the split's ids" if target.items.id_column else "the split has no ids to join by"
+        problems.append(Problem("by-position", "note", f"{why}; rows were matched by position."))
     return rows, problems
 
 

@@ -42,7 +42,7 @@ def find_roles(grid: Grid, target: Target) -> Roles:
 
     start = _start(grid, blank, key, text, [c.position for c in others if c.fit and c.position != text], target)
     names, body = column_names(grid, start, key.position if key else None, target), grid.between(start)
-    if has_counter and others and counts_rows(body.columns[0], target.size):
+    if has_counter and others and body.columns[0][:2].strings in (["0", "1"], ["1", "2"]):
         columns = others
     columns = [c for c in columns if c.position != text]
     candidates = [
@@ -160,7 +160,8 @@ def _doubts_about(key: Key, body: Grid, names: list[str], has_counter: bool) -> 
         message = f"columns {key.position + 1} and {key.rival + 1} could both be the ids. Give one the header `id`."
         yield Problem("ambiguous-column", "error", message)
     ids, is_nameless_counter = key.index.keys, has_counter and key.position == 0 and not names[0]
-    if is_nameless_counter and body.columns[0][: len(ids)].strings != ids[: len(body)].strings:
+    rows = key.index.locate(body.columns[0][: len(ids)])[0].tolist() if is_nameless_counter else []
+    if any(row not in (place, -1) for place, row in enumerate(rows)):
         message = (
             f"the first column has no name, and may hold row numbers or ids such as {quoted(ids[0])}. "
             "Write the ids in a column `id`, or leave the column out."

@@ -12,6 +12,7 @@ from tests.submission.test_reading import BY_POSITION, WITH_IDS, workbook
 
 LENIENT = '[submission]\nmissing = "wrong"\nunknown = "wrong"\n'
 NUMBERS = [str(n % 3) for n in range(12)]
+SAID_NUMBERS = [["BE", "HI", "TA"].index(label) for label in SAID]
 
 
 def swap(values, at, value):
@@ -47,6 +48,11 @@ def test_one_pass_reports_each_kind_with_its_count_and_lines(write):
         ("99,MAYBE\n" + table(IDS, SAID), "extra-id", "99"),
         (table(IDS, GOLD, SAID), "ambiguous-column", "header"),
         (table(IDS, GOLD, SAID, header="id,label,svm"), "ambiguous-column", "header"),
+        (table(IDS, GOLD, SAID_NUMBERS), "ambiguous-column", "header"),
+        (table(IDS, GOLD, SAID_NUMBERS, header="id,label,label_id"), "ambiguous-column", "label_id"),
+        (table(IDS, GOLD, [f"LABEL_{n}" for n in SAID_NUMBERS], header="id,label,bert"), "ambiguous-column", "bert"),
+        (table(IDS, GOLD, [f"It is {x}." for x in SAID], header="id,label,llm"), "ambiguous-column", "llm"),
+        (table(IDS, GOLD, SAID_NUMBERS, header="id,label,pred_id"), "unknown-label", "class numbers"),
         (table(IDS, GOLD, header="id,gold"), "no-label-column", "no column"),
         (workbook(*(pd.DataFrame({"id": IDS, "label": c}) for c in (GOLD, SAID))), "ambiguous-column", "Keep one"),
         (table([f"other-{n}" for n in range(12)], SAID), "extra-id", "other-0"),
@@ -88,8 +94,16 @@ def test_ids_in_another_spelling_must_be_one_to_one(write):
     assert read(write(with_ids(ids=ids) | {"run.csv": table(["1", "1", *ids[2:]], SAID)}))[0] is None
 
 
-def test_a_nameless_counter_is_not_guessed_to_be_ids_or_positions(write):
-    files = with_ids(ids=[str(n * 5 % 12) for n in range(12)]) | {"run.csv": pd.Series(SAID, name="label").to_csv()}
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_nameless_counter_is_not_guessed_to_be_ids_or_positions(write, first):
+    content = pd.Series(SAID, range(first, first + 12), name="label").to_csv()
+    labels, problems = read(write(with_ids(ids=[str(first + n * 5 % 12) for n in range(12)]) | {"run.csv": content}))
+    assert (labels, list(problems)) == (None, ["ambiguous-column"])
+
+
+@pytest.mark.parametrize("said", [[n / 13 for n in range(12)], ["Yes", "No", "No"] * 4])
+def test_a_runs_number_is_not_scored_in_place_of_predictions_that_are_no_labels(write, said):
+    files = with_ids(gold=["0", "1"] * 6, labels="") | {"run.csv": table(IDS, said, [1] * 12, sep="\t")}
     labels, problems = read(write(files))
     assert (labels, list(problems)) == (None, ["ambiguous-column"])
 

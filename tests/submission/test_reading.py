@@ -44,6 +44,10 @@ WITH_IDS = {
     "gold under another name": table(IDS, GOLD, SAID, header="id,L1,y_pred"),
     "a guess beside the gold": table(IDS, GOLD, SAID, header="id,label,guess"),
     "the system's name": table(IDS, SAID, ["bert"] * 12, ["svm"] * 12, header="id,label,predictor,model"),
+    "a prediction called an id": table(IDS, GOLD, SAID, header="id,label,pred_label_id"),
+    "an id of the prediction": table(IDS, SAID, range(100, 112), header="id,label,prediction_id"),
+    "the label's number too": table(IDS, SAID, map(list(FULL).index, SAID), header="id,label,label_id"),
+    "reasons": table(IDS, SAID, [f"{x} for {n} reasons" for n, x in enumerate(SAID)], header="id,label,why"),
     "a time": table(IDS, SAID, [n * 1.5 for n in range(12)], header="id,label,pred_time"),
     "PAN's colons": table(IDS, SAID, sep=":::"),
     "JSON split, indexed by id": FRAME[::-1].set_index("id").to_json(orient="split"),
@@ -89,6 +93,7 @@ BY_POSITION = {
     "a header of an unknown word": table(SAID, header="Muttersprache"),
     "pandas' header": table(SAID, header="0"),
     "a pandas Series": pd.Series(SAID).to_csv(),
+    "R's row names": table(range(1, 13), SAID, header='"","x"'),
     "a shuffled pandas Series": pd.Series(SAID).sample(frac=1, random_state=0).to_csv(),
     "blank lines after the last item": table(SAID) + "\n \n",
     "a JSON list": json.dumps(SAID),
@@ -147,6 +152,11 @@ def test_the_column_headed_id_beats_a_shuffled_pandas_index(write, first):
     ids = [str(first + n * 5 % 12) for n in range(12)]
     content = pd.DataFrame({"id": ids, "label": SAID}).sort_values("id").to_csv()
     assert read(write(with_ids(ids=ids) | {"run.csv": content})) == (SAID, {})
+
+
+def test_rs_row_names_are_the_ids_where_those_count_the_rows_too(write):
+    files = with_ids(ids=[f"{n:03d}" for n in range(1, 13)]) | {"run.csv": table(range(1, 13), SAID, header=",x")}
+    assert read(write(files))[0] == SAID
 
 
 def test_an_undeclared_id_column_still_joins_a_shuffled_run(write):
