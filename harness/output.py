@@ -10,6 +10,7 @@ from pathlib import Path
 from harness.problems import HarnessError, listed
 
 LEDGER = ".harness-output.json"
+_STAGED = ".harness-{}.tmp"
 
 # Owner -> file -> the hashes that it may have. There are two while a replacement is under way.
 _Ledger = dict[str, dict[str, list[str]]]
@@ -29,16 +30,8 @@ def safe_name(text: str) -> str:
 
 def write_whole(path: Path, data: bytes | str) -> None:
     """Create or replace a file in one step, whatever was there."""
-    content = _bytes(data)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f".{os.urandom(6).hex()}.tmp")
-    try:
-        if not _write_unnamed(staged, content):
-            staged.write_bytes(content)
-        staged.replace(path)
-    except BaseException:
-        staged.unlink(missing_ok=True)
-        raise
+    _sweep(path.parent)
+    _replace(path, _bytes(data))
 
 
 def write_output(path: Path, data: bytes | str, *, force: bool = False) -> None:
@@ -68,9 +61,11 @@ def publish(folder: Path, files: Mapping[str, bytes | str], *, owner: str, force
     stale = [name for name in before if name not in hashes and name in ours]
     after = {name: [value] for name, value in hashes.items()}
     meanwhile = {name: after.get(name, []) + ([present[name]] if name in ours else []) for name in [*after, *stale]}
+    for parent in {(folder / name).parent for name in [*hashes, *before]}:
+        _sweep(parent)
     _write_ledger(folder, ledger | {owner: meanwhile})
     for name in changed:
-        write_whole(folder / name, contents[name])
+        _replace(folder / name, contents[name])
     for name in stale:
         (folder / name).unlink()
         for parent in Path(name).parents[:-1]:
@@ -86,6 +81,28 @@ def owners(folder: Path) -> set[str]:
 
 def _bytes(data: bytes | str) -> bytes:
     return data.encode(errors="backslashreplace") if isinstance(data, str) else data
+
+
+def _replace(path: Path, content: bytes) -> None:
+    while True:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged = path.with_name(_STAGED.format(os.urandom(6).hex()))
+        try:
+            if not _write_unnamed(staged, content):
+                staged.write_bytes(content)
+            with suppress(FileNotFoundError):  # another command has just swept the folder
+                staged.replace(path)
+                return
+        except BaseException:
+            staged.unlink(missing_ok=True)
+            raise
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what a killed command had staged. It may hold data that the folder is no longer meant to release."""
+    for staged in folder.glob(_STAGED.format("?" * 12)):
+        with suppress(OSError):
+            staged.unlink()
 
 
 def _write_unnamed(path: Path, content: bytes) -> bool:

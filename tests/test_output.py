@@ -36,7 +36,7 @@ from harness.output import publish
 steps = iter(range(int(sys.argv[2]), -1, -1))
 events = ("open", "os.link", "os.rename", "os.remove")
 sys.addaudithook(lambda event, _: event in events and not next(steps) and os._exit(9))
-publish(pathlib.Path(sys.argv[1]), {"a": "new" * 9999, "b": "new" * 9999}, owner="report")
+publish(pathlib.Path(sys.argv[1]), {"a": "new" * 9999, "d/b": "new" * 9999}, owner="report")
 """
 
 
@@ -44,13 +44,13 @@ def test_a_kill_at_any_step_leaves_whole_files_and_the_next_try_succeeds(tmp_pat
     old, new = "old" * 9999, "new" * 9999
     for step in range(99):
         folder = tmp_path / str(step)
-        publish(folder, {"a": old, "b": old, "c": old}, owner="report")
+        publish(folder, {"a": old, "d/b": old, "c": old}, owner="report")
         code = subprocess.run([sys.executable, "-c", KILLED, folder, str(step)], check=False).returncode
         left = contents(folder)
-        assert {left["a"], left["b"]} <= {old, new}
+        assert {left["a"], left["d/b"]} <= {old, new}
         assert all(text in (old, new) or text.endswith("}") for text in left.values())
         publish(folder, {"a": "last"}, owner="report")
-        assert {name for name in contents(folder) if not name.startswith(".")} == {"a"}
+        assert contents(folder) == {"a": "last"}
         if code == 0:
             break
     assert 5 < step < 98

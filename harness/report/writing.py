@@ -41,8 +41,11 @@ def check_folders(out: Path, private: Path | None) -> None:
     for folder in (out, private):
         if folder is not None and folder.is_file():
             raise HarnessError(f"{folder} is a file, and a report is a folder of files. Name a folder.")
-    if (out / PRIVATE_MARKER).exists():
-        raise HarnessError(f"{out} holds a private report, which would be published with this one. Write elsewhere.")
+    if marker := next(out.rglob(PRIVATE_MARKER), None):
+        raise HarnessError(
+            f"{marker.parent} holds a private report, which would be published with this one. "
+            "Move it, or write elsewhere."
+        )
     if private is None:
         return
     if private.resolve().is_relative_to(out.resolve()) or (private / "leaderboard.md").exists():

@@ -51,6 +51,9 @@ def test_private_pages_are_refused_inside_the_report(board, tmp_path, private):
 def test_swapping_the_two_folders_on_a_later_day_is_refused(plain, board, tmp_path):
     with pytest.raises(harness.HarnessError, match="holds a private report"):
         harness.write_report(board, plain.private)
+    harness.write_report(board, tmp_path / "first", private=tmp_path / "second" / "gold")
+    with pytest.raises(harness.HarnessError, match="holds a private report"):
+        harness.write_report(board, tmp_path / "second")
     with pytest.raises(harness.HarnessError, match="folder of its own"):
         harness.write_report(board, tmp_path, private=plain.out)
 
