@@ -1,6 +1,6 @@
 """Finding faults and leaks in a task's data before it is released."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 from harness.corpus.evidence import encode
 from harness.corpus.faults import class_faults, item_faults, overlaps, repeated_texts
 from harness.corpus.findings import Audit, Finding
-from harness.corpus.leaks import Released, leaks_of
+from harness.corpus.leaks import Released, leak_by_selection, leaks_of
 from harness.problems import HarnessError, quoted
 from harness.task.gold import group_names
 from harness.task.items import Items
@@ -33,8 +33,8 @@ def audit(task: Task | str | Path | None = None) -> Audit:
     return _collected(f for f in findings if f.kind != "shared-group" or (f.split, groups[f.split]) not in explained)
 
 
-def find_leaks(task: Task | str | Path | None = None) -> Audit:
-    """The leaks alone, which takes less time than a whole audit."""
+def find_leaks(task: Task | str | Path | None = None, withheld: Collection[str] = ()) -> Audit:
+    """The leaks alone, which takes less time than a whole audit. A `withheld` split tells nothing by its selection."""
     task = as_task(task)
     findings: list[Finding] = []
     public = [task.data(name) for name, split in task.splits.items() if split.public]
@@ -45,7 +45,11 @@ def find_leaks(task: Task | str | Path | None = None) -> Audit:
             labels = task.labels(track)
             known = [(items, task.label_column(track, items.split.name)) for items in public]
             released = [_released(items, own, labels, task.data(name)) for items, own in known if own in items.labels]
-            leaks = leaks_of(_released(task.data(name), column, labels, task.data(name)), released, labels)
+            private = _released(task.data(name), column, labels, task.data(name))
+            leaks = list(leaks_of(private, released, labels))
+            for other in (other for other in task.splits if other != name and other not in withheld):
+                shown = ((private.id, task.data(other).ids), (private.text, task.data(other).texts))
+                leaks += leak_by_selection(private, other, {key: cells for key, cells in shown if key and cells})
             about = f"Label column {quoted(column)}: " if len(task.data(name).labels) > 1 else ""
             findings += [replace(leak, message=about + leak.message) for leak in leaks]
     return _collected(findings)

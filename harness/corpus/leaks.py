@@ -1,7 +1,7 @@
 """The ways in which a private split's released ids, order and columns can give its gold away."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +57,22 @@ def leaks_of(private: Released, public: Sequence[Released], labels: LabelSet) ->
         first = next((finding for check in checks for finding in check), None)
         if first:
             yield first
+
+
+def leak_by_selection(private: Released, other: str, columns: Mapping[str, Sequence[str]]) -> Iterator[Finding]:
+    """Whether being in another split tells an item's label, as when a second subtask has only one class's items."""
+    shares = np.bincount(private.gold) / max(len(private.gold), 1)
+    for column in (name for name in columns if name in private.columns):
+        held = set(columns[column]) - {""}
+        is_held = np.array([value in held for value in private.columns[column]], np.intp)
+        guesses = evidence.look_up(is_held, private.gold, is_held)
+        rows = firsts(private.families, is_held)
+        rows = rows[guesses[rows] >= 0]
+        if evidence.beats_chance(guesses[rows], private.gold[rows], shares):
+            right = int((guesses == private.gold).sum())
+            what = f"Whether an item is also in {other} gives away the label of {counted(right, 'item')}."
+            remedy = f"Put the same items in both and `exclude` the surplus, or `--withhold {other}` until runs are in."
+            yield private.leak("selects", other, right, f"{what} {remedy}")
 
 
 def _in_order(private: Released, subject: str, order: Codes) -> Iterator[Finding]:

@@ -36,9 +36,10 @@ def export_kit(
 def kit_files(task: Task, withhold: Collection[str], accept: Collection[str]) -> dict[str, bytes]:
     """The kit, once it has been read back and has accepted its own sample."""
     task.track(next(iter(task.tracks), None))  # refuses a task without tracks
-    refuse_leaks(task, accept)  # of the whole task: what is released now can give away what is withheld
+    withhold = [withhold] if isinstance(withhold, str) else withhold
+    refuse_leaks(task, accept, withhold)  # of the whole task: what is released now can give away what is withheld
     if withhold:
-        task = _without(task, [withhold] if isinstance(withhold, str) else withhold)
+        task = _without(task, withhold)
     for track in task.tracks.values():
         task.gold(track)  # refuses gold that could not be scored, while there is still time to mend it
     files = release(task)
@@ -79,5 +80,9 @@ def _without(task: Task, withheld: Collection[str]) -> Task:
     if not tracks:
         raise HarnessError(f"without {listed(withheld)} the kit would have no track. Withhold less.")
     splits = {name: split for name, split in task.splits.items() if name not in withheld}
+    for name in splits.keys() - {track.split for track in tracks.values()}:
+        learnt = [task.label_column(track, name) for track in tracks.values() if name in track.train]
+        if learnt and splits[name].label not in learnt:  # its default label was a withheld track's
+            splits[name] = replace(splits[name], label=learnt[0])
     overall = task.ranking.overall if set(task.ranking.overall) <= set(tracks) else ()
     return replace(task, splits=splits, tracks=tracks, ranking=replace(task.ranking, overall=overall))

@@ -109,6 +109,7 @@ def infer_split(path: Path | str, name: str, *, label: str | None = None, sure: 
         candidates = [p.name for p in profiles if p.is_categorical or p in vague] or (
             [profile.name for profile in profiles] if sure else []
         )
+        candidates = [p.name for p in profiles if p.name in candidates and p.distinct > 1] or candidates
         if sure and len(candidates) != 1:
             raise HarnessError(
                 f"{source.name}: cannot tell which of the columns {listed(candidates or columns)} holds the labels. "

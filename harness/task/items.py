@@ -125,8 +125,11 @@ class Items:
         return self.table.cells[found].stripped().strings if found else None
 
 
-def read_items(root: Path, split: Split, labels: Sequence[str] = ()) -> Items:
-    """Read a split, taking `labels` for its label columns (default: its own). A gold file may be absent."""
+def read_items(root: Path, split: Split, labels: Sequence[str] = (), scored: Sequence[str] = ()) -> Items:
+    """Read a split, taking `labels` for its label columns (default: its own).
+
+    A gold file may be absent. Without a header it holds the columns that are `scored` on this split.
+    """
     labels = list(dict.fromkeys(labels or [split.label]))
     table = read_columns(root, split, labels)
     id_column = None if split.id == "" else table.find(split.id or "id")
@@ -138,7 +141,8 @@ def read_items(root: Path, split: Split, labels: Sequence[str] = ()) -> Items:
         # The gold file overrules placeholders in the label columns, and fills columns that are missing or blank.
         placeholders = set(map(table.find, labels))
         kept = replace(table, given={name: cells for name, cells in table.cells.items() if name not in placeholders})
-        apart = read_gold(root, split, kept, labels) if (root / split.gold).exists() else {}
+        expected = list(dict.fromkeys(scored or labels))
+        apart = read_gold(root, split, kept, expected) if (root / split.gold).exists() else {}
         found = {name: kept.find(name) for name in apart}
         more = {own or name: apart[name] for name, own in found.items() if not own or not kept.cells[own].sizes.any()}
         table = replace(table, given=kept.cells | more)

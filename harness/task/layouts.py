@@ -149,8 +149,9 @@ def _expression(pattern: str) -> re.Pattern[str]:
 
 
 def _filled(template: str, table: Table, split: Split) -> list[str]:
+    renamed = {"id": split.id} if split.id and table.find("id") is None else {}
     parts = [
-        list(map(str.strip, column(table, part, split))) if n % 2 else [part] * len(table)
+        list(map(str.strip, column(table, renamed.get(part, part), split))) if n % 2 else [part] * len(table)
         for n, part in enumerate(_FIELD.split(template))
     ]
     return list(map("".join, zip(*parts, strict=True)))

@@ -79,8 +79,8 @@ class Task:
 
     def label_column(self, track: Track, split: str) -> str:
         """What a split calls a track's label column: splits may each have their own name for the default one."""
-        is_default = track.label == self.splits[track.split].label and split in self.splits
-        return self.splits[split].label if is_default else track.label
+        *others, usual = self._label_names(track, split)
+        return next((name for name in others if name in self._read(split).gold), usual)
 
     def data(self, split: str) -> Items:
         """All that a split's files say, private columns and gold included."""
@@ -148,6 +148,15 @@ class Task:
         columns["group"] = items.keys if spec.group in spec.private else group_names(items)
         return pd.DataFrame(columns | {name: cells for name, cells in items.slices.items() if name not in spec.private})
 
+    def _label_names(self, track: Track, split: str) -> list[str]:
+        """The columns to look for. Training data whose default label is another track's may have this track's too."""
+        if track.label != self.splits[track.split].label or split not in self.splits:
+            return [track.label]
+        own = self.splits[split]
+        is_anothers = any(other.label == own.label != track.label for other in self.tracks.values())
+        has_both = is_anothers and track.label != "label" and (own.public or split in track.train)
+        return [track.label, own.label] if has_both else [own.label]
+
     def _track_of(self, split: str, label: str | None) -> Track:
         """A track that scores this label column, preferably on this split; or one made up for the purpose."""
         label = label or self.splits[split].label
@@ -160,6 +169,7 @@ class Task:
             hint = suggestion(split, self.splits) or f" The splits are {listed(self.splits)}."
             raise HarnessError(f"the task has no split {quoted(split)}.{hint}")
         if split not in self._items:
-            labels = [self.label_column(track, split) for track in self.tracks.values()]
-            self._items[split] = read_items(self.root, self.splits[split], labels)
+            labels = [name for track in self.tracks.values() for name in self._label_names(track, split)]
+            scored = [track.label for track in self.tracks.values() if track.split == split]
+            self._items[split] = read_items(self.root, self.splits[split], labels, scored)
         return self._items[split]

@@ -263,3 +263,19 @@ def test_a_part_of_an_id_that_is_the_label_under_another_name_is_a_leak(audited,
     for row, number in zip(held, Random(0).sample(range(10_000, 99_999), len(held)), strict=True):
         row["id"] = f"{number}_{'xyz'[LABELS.index(row['label'])] * 3}"
     assert "spells:test:id" in audited()
+
+
+@pytest.mark.parametrize("columns", [["id", "label", "text"], ["label", "text"]])
+def test_a_split_of_one_classs_items_leaks_that_class_until_it_is_withheld(write, train, held, columns):
+    def nested(rows):
+        task = TASK.format(data="", test="") + 'second.path = "second.csv"\n'
+        files = {"task.toml": task, "train.csv": table(train), "test.csv": table(held)}
+        relabelled = [row | {"label": Random(row["text"]).choice(LABELS)} for row in rows]
+        return write(files | {"second.csv": table(relabelled, columns)})
+
+    assert harness.audit(nested(held[::3])).leaks == ()
+    folder = nested([row for row in held if row["label"] == "Hindi"])
+    assert [leak.name for leak in harness.audit(folder).leaks] == ["selects:test:second"]
+    with pytest.raises(harness.HarnessError, match="--withhold"):
+        harness.export_kit(folder, folder / "kit")
+    assert harness.export_kit(folder, folder / "kit", withhold=["second"]).is_dir()

@@ -257,3 +257,12 @@ def test_what_is_released_may_not_give_away_a_withheld_split(cli, write):
     write(files | {"task.toml": '[splits]\ndev.path = "dev.csv"\ntest.path = "test.csv"\n'})
     outcome = cli("export", "kit", "--out", "kit", "--withhold", "test")
     assert (outcome.code, "predicts:test:text" in outcome.err) == (1, True)
+
+
+def test_withholding_one_subtask_leaves_the_other_its_own_training_labels(write):
+    text = 'data.label = "hate"\n[splits]\ntrain.path = "train.csv"\na.path = "a.csv"\n'
+    text += 'b = { path = "b.csv", label = "irony" }'
+    rows = {"train": "1,one,0,1\n2,two,1,0\n3,three,1,1", "a": "4,four,1,0\n5,five,0,1", "b": "6,six,1,0\n7,seven,0,1"}
+    folder = write({"task.toml": text} | {f"{name}.csv": f"id,text,hate,irony\n{own}" for name, own in rows.items()})
+    kit = harness.load_task(harness.export_kit(folder, folder / "kit", withhold=["a"]))
+    assert kit.data("train").labels[kit.label_column(kit.track("b"), "train")] == ["1", "0", "1"]

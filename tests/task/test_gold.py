@@ -165,3 +165,35 @@ def test_one_label_a_line_may_hold_spaces_and_commas(write, labels):
 def test_a_label_for_each_item_is_a_misread_file(write):
     with pytest.raises(harness.HarnessError, match="its own label"):
         gold_of(gold_task(write({"gold.txt": table(IDS, GOLD, sep="::")}) / "gold.txt"))
+
+
+SUBTASKS = {
+    "train.csv": "id,text,hate,irony\n1,one,0,1\n2,two,1,0\n3,three,1,1\n",
+    "a.csv": "id,text\n4,four\n5,five\n",
+    "b.csv": "id,text\n6,six\n7,seven\n",
+    "gold-a.csv": "5,0\n4,1\n",
+    "gold-b.csv": "6,0\n7,1\n",
+}
+
+
+@pytest.mark.parametrize(("in_split", "in_track"), [("", ', label = "irony"'), (', label = "irony"', "")])
+def test_each_subtask_has_its_own_headerless_gold_and_trains_on_its_own_column(write, in_split, in_track):
+    text = f"""
+        data.label = "hate"
+        [splits]
+        train.path = "train.csv"
+        a = {{ path = "a.csv", gold = "gold-a.csv" }}
+        b = {{ path = "b.csv", gold = "gold-b.csv" {in_split} }}
+        [tracks]
+        a = {{ split = "a" }}
+        b = {{ split = "b" {in_track} }}
+    """
+    task = harness.load_task(write(SUBTASKS | {"task.toml": text}))
+    assert [task.gold(track).codes.tolist() for track in task.tracks.values()] == [[1, 0], [0, 1]]
+    assert [task.label_column(track, "train") for track in task.tracks.values()] == ["hate", "irony"]
+
+
+def test_the_field_id_in_a_text_files_name_is_the_id_column(write):
+    text = 'data = { id = "taker", text_file = "essays/{id}.txt" }\nsplits.test.path = "test.csv"'
+    files = {"task.toml": text, "test.csv": "taker,label\n1,a\n2,b\n", "essays/1.txt": "one", "essays/2.txt": "two"}
+    assert harness.load_task(write(files)).items("test")["text"].tolist() == ["one", "two"]
