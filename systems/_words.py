@@ -1,13 +1,20 @@
 """N-gram counts for `baseline` and `ann`, counted once for all settings that differ only in what follows."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import regex
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 import harness
 import harness.features
+
+# scikit-learn's pattern takes a clause of Chinese for one word, and cuts Indic words at their vowel signs.
+_PLAIN_WORD = re.compile(r"\w\w+")
+_UNUSUAL = re.compile("[\\u0900-\\u109f\\u3040-\\u9fff]")
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}]|[\w--[\p{Han}\p{Hiragana}]]{2,}", regex.VERSION1)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,10 @@ class Vectoriser:
         return self.counter.get_feature_names_out()[self.columns]
 
 
+def _tokens(text: str) -> list[str]:
+    return (_WORD if _UNUSUAL.search(text) else _PLAIN_WORD).findall(text)
+
+
 def _count(texts: list[str], counting: Counting, language: str | None) -> tuple[Any, Any]:
     lengths = (1, counting.ngrams)
     counter: Any
@@ -46,9 +57,10 @@ def _count(texts: list[str], counting: Counting, language: str | None) -> tuple[
         counter = harness.features.CharNgramVectorizer(ngram_range=lengths, use_idf=False, norm=None)
     else:
         listed = harness.features.stop_words(language) if counting.drop_stop_words else ()
-        tokens = CountVectorizer().build_tokenizer()
-        stops = sorted(word for word in listed if tokens(word) == [word])  # no other entry could match a token
-        counter = CountVectorizer(ngram_range=lengths, stop_words=stops or None, dtype=np.float64)
+        stops = sorted(word for word in listed if _tokens(word) == [word])  # no other entry could match a token
+        counter = CountVectorizer(
+            tokenizer=_tokens, token_pattern=None, ngram_range=lengths, stop_words=stops or None, dtype=np.float64
+        )
     try:
         return counter, counter.fit_transform(texts)
     except ValueError as error:

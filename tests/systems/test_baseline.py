@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, RidgeClassifier, SGDClassifier
@@ -58,3 +59,12 @@ def test_the_reference_score_on_real_essays(real_task):
         task.items("test", gold=True),
     )
     assert harness.score(test["label"], model.predict(test), interval=False).score == pytest.approx(0.732, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("texts", "new"),
+    [(["我喜欢猫", "他们养狗"], ["猫在睡觉", "狗在跑步"]), (["काला पानी", "मीठा केला"], ["पानी", "केला"])],
+)
+def test_words_are_found_in_chinese_and_hindi(texts, new):
+    model = harness.Context().train("baseline", pd.DataFrame({"text": texts, "label": ["a", "b"]}))
+    assert list(model.predict(pd.DataFrame({"text": new}))) == ["a", "b"]
