@@ -126,5 +126,6 @@ def write_predictions(result: Predictions, path: Path, *, force: bool) -> None:
     formats = {extension: name for name, extension in EXTENSIONS.items()}
     if (chosen := formats.get(path.suffix.lower())) is None:
         raise HarnessError(f"{path}: give --out one of the extensions {', '.join(formats)}.")
-    columns = {name: list(map(str, cells)) for name, cells in result.columns.items()}
+    spelt = chosen not in ("json", "jsonl")  # there, probabilities stay numbers
+    columns = {name: list(map(str, cells)) if spelt else cells for name, cells in result.columns.items()}
     write_output(path, render_table({"label": result.labels} if chosen == "lines" else columns, chosen), force=force)

@@ -37,6 +37,7 @@ class Model:
     labels: tuple[str, ...]
     versions: dict[str, str]
     sha256: str  # of the state
+    contents: str  # the folder of the state and the code. Each version has its own, so model.json switches at once.
     parameters: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
     data: dict[str, str] = field(default_factory=dict)  # training split -> hash
@@ -47,7 +48,7 @@ class Model:
     @property
     def identity(self) -> object:
         """What makes two models the same model."""
-        return self.system, self.seed, self.data
+        return self.system, self.parameters, self.seed, self.data
 
 
 def save_model(
@@ -57,22 +58,25 @@ def save_model(
     assert outcome.state is not None
     data = bench.task.data(training.splits[0])
     names = {"id": data.id_column, "text": data.text_column, "group": data.split.group}
+    sources = bench.sources_of(choice)
+    files = {f"{PACKAGE}/{name}": content for name, content in (sources.files if sources else {}).items()}
+    state = digest(outcome.state)
     model = Model(
         system=choice.spec,
         labels=training.context.labels,
         versions=bench.versions(choice),
-        sha256=digest(outcome.state),
+        sha256=state,
+        contents=digest(f"{state}{sources and sources.digest}".encode())[:12],
         parameters=choice.parameters,
         seed=training.context.seed,
         data=training.hashes,
         columns={name: names.get(name) or name for name in training.table.items.columns if name != "label"},
         outside_data=outcome.outside_data,
     )
-    sources = bench.sources_of(choice)
-    code = {f"{PACKAGE}/{name}": content for name, content in (sources.files if sources else {}).items()}
+    files = {f"{model.contents}/{name}": content for name, content in (files | {STATE: outcome.state}).items()}
     places = chain([folder], (folder.with_name(f"{folder.name}-{number}") for number in count(2)))
     folder = next(place for place in places if (_read_model(place) or model).identity == model.identity)
-    publish(folder, {**code, STATE: outcome.state, DESCRIPTION: render_json(model)}, owner="model", force=force)
+    publish(folder, {**files, DESCRIPTION: render_json(model)}, owner="model", force=force)
     return folder
 
 
@@ -92,9 +96,10 @@ def predict(
             "Give a folder that `harness run --save` wrote, such as models/baseline."
         )
     _check_versions(folder, described.versions, force)
-    state = (folder / STATE).read_bytes()
+    folder /= described.contents
+    state = (folder / STATE).read_bytes() if (folder / STATE).is_file() else b""
     if digest(state) != described.sha256:
-        raise HarnessError(f"{folder / STATE}: the file is damaged, or belongs to another model. Save the model again.")
+        raise HarnessError(f"{folder / STATE}: the file is missing, damaged or another model's. Save the model again.")
     items = read_texts(texts, described.columns | ({"text": text} if text else {}), strict=text is not None)
     context = Context(described.seed, described.labels, threads=cores())
     sources = read_sources(folder.resolve() / PACKAGE)

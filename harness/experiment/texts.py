@@ -10,7 +10,7 @@ from harness.formats.headers import name_key
 from harness.formats.sources import Source
 from harness.formats.tables import Table, read_table
 from harness.problems import HarnessError, listed, quoted
-from harness.task.inference import infer_split
+from harness.task.inference import ID_NAMES, infer_split
 from harness.task.layouts import read_columns
 
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx")
@@ -51,8 +51,14 @@ def _read_file(path: Path, columns: Mapping[str, str], strict: bool) -> Table:
         texts = lines.split("\n") if lines else []
         return Table({columns["text"]: texts}, range(1, len(texts) + 1))
     if strict or _has_header(source, columns):
-        return read_table(source, wanted={*columns, *columns.values()}, text=columns["text"])
+        table = read_table(source, wanted={*columns, *columns.values()}, text=columns["text"])
+        own = [name for name in table.columns if name_key(name) in (*ID_NAMES, name_key(columns["text"]) + "id")]
+        return (
+            table if table.find("id") or not own else Table(table.columns | {"id": table.columns[own[0]]}, table.lines)
+        )
     split = infer_split(path, "new")
+    if split.columns and len(split.columns) > 1 and "text" not in split.columns:
+        raise HarnessError(f"{path}: no column looks like texts. Give the file a header, or end its name in .txt.")
     table = read_columns(Path(), split)
     only = next(iter(table.columns)) if len(table.columns) == 1 else None
     roles = {"text": only or table.find(split.text or "text"), "id": table.find(split.id or "id")}
@@ -63,4 +69,6 @@ def _has_header(source: Source, columns: Mapping[str, str]) -> bool:
     if source.suffix in (".xlsx", ".json", ".jsonl", ".ndjson"):
         return read_table(source).find(columns["text"]) is not None
     first = source.text().lstrip().partition("\n")[0].replace("\t", ",").replace(";", ",")
+    if source.suffix not in _TABLES and ", " in first:  # a sentence
+        return False
     return not {"text", name_key(columns["text"])}.isdisjoint(map(name_key, first.split(",")))

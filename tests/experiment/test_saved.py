@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +33,7 @@ def test_a_saved_model_repeats_its_run_with_probabilities(saved, cli):
     ("name", "content", "options"),
     [
         ("new.txt", "\r\n".join(TEXTS) + "\r\n", ()),
+        ("new.txt", "\n".join([TEXTS[0] + ", text, deword4", TEXTS[1]]), ()),
         ("new.csv", toy.as_csv([{"Text": text} for text in TEXTS]), ()),
         ("new.csv", toy.as_csv([{"n": n, "essay": text} for n, text in enumerate(TEXTS, 1)]), ()),
         ("new.tsv", f"text\tother\nx\t{TEXTS[0]}\nx\t{TEXTS[1]}\n", ("--text", "other")),
@@ -59,6 +61,33 @@ def test_a_different_model_never_replaces_one_of_the_same_name(workspace):
     specs = ("random", "majority", "random")
     folders = [harness.run(spec, track="dev", name="mine", save=True).runs[0].model for spec in specs]
     assert [folder.name for folder in folders] == ["mine", "mine-2", "mine"]
+
+
+def test_a_changed_default_never_replaces_a_model(workspace):
+    for default, name in enumerate(["mine", "mine-2"]):
+        workspace(mine=toy.plugin("mine", fields=f"n: int = {default}"))
+        assert harness.run("mine", track="dev", save=True).runs[0].model.name == name
+
+
+def test_a_save_that_stops_before_its_end_leaves_the_earlier_model_whole(workspace, monkeypatch):
+    workspace(mine=toy.plugin("mine", train="self.old = 'de'", predict="return [self.old] * len(items)"))
+    model = harness.run("mine", track="dev", save=True).runs[0].model
+    workspace(mine=toy.plugin("mine", train="self.new = 'fr'", predict="return [self.new] * len(items)"))
+    replace = Path.replace
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Path, "replace", lambda old, new: 1 / 0 if new.name == "model.json" else replace(old, new))
+        harness.run("mine", track="dev", save=True)
+    assert harness.predict(model, ["text"]).labels == ["de"]
+    harness.run("mine", track="dev", save=True)
+    assert harness.predict(model, ["text"]).labels == ["fr"]
+    assert len(list(model.rglob("*.pickle"))) == 1
+
+
+def test_naming_the_text_column_keeps_the_ids_and_json_has_numbers(saved, write, cli):
+    folder = write({"new.csv": f"tweet_id,tweet\n91,{TEXTS[1]}\n"})
+    assert cli("predict", saved.model, "new.csv", "--text", "tweet", "--out", "labels.json").code == 0
+    (item,) = json.loads((folder / "labels.json").read_text())
+    assert item["id"] == "91" and item["p_ja"] > 0.5
 
 
 @pytest.mark.parametrize(
