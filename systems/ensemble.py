@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NETWORKS = ("ann", "ann:hidden=80", "ann:hidden=80,activation=tanh", "ann:hidden=80,activation=identity")
+_FEW = 10  # added to each class's size when classes are balanced, or a class of one item would outweigh the evidence
 
 
 @harness.system("ensemble")
@@ -29,7 +31,7 @@ class Ensemble:
             raise harness.HarnessError(f"ensemble: folds must be 2 or more, not {self.folds}.")
 
     def train(self, items: pd.DataFrame, context: harness.Context) -> None:
-        self.labels = sorted(set(items["label"]))
+        self.context, self.labels = context, list(context.labels)
         self.trained = [context.train(member, items) for member in self.members]
         if self.vote == "stack":
             self.stacker = self._stacker(items, context)
@@ -46,6 +48,7 @@ class Ensemble:
             shares = self._beliefs(self.trained, items).mean(axis=1)
         else:
             shares = self.stacker.predict_proba(self._beliefs(self.trained, items).reshape(len(items), -1))
+            return pd.DataFrame(shares, columns=self.stacker.classes_).reindex(columns=self.labels, fill_value=0.0)
         return pd.DataFrame(shares, columns=self.labels)
 
     def _majority(self, items: pd.DataFrame) -> Any:
@@ -71,29 +74,27 @@ class Ensemble:
         for seen, held in folds.split(items, groups=items["group"].to_numpy(dtype=object)):
             members = [context.train(member, items.iloc[seen]) for member in self.members]
             beliefs[held] = self._beliefs(members, items.iloc[held].drop(columns="label"))
-        balanced = "balanced" if "macro" in context.metric.name else None
-        stacker = LogisticRegression(class_weight=balanced, max_iter=1000)
+        sizes = items["label"].value_counts()
+        evened = (sizes.mean() + _FEW) / (sizes + _FEW)
+        stacker = LogisticRegression(
+            class_weight=dict(evened) if "macro" in context.metric.name else None, max_iter=1000
+        )
         return stacker.fit(beliefs.reshape(len(items), -1), items["label"].to_numpy(dtype=object))
 
     def _beliefs(self, members: list[Any], items: pd.DataFrame) -> Any:
         """Items by members by labels. A member without probabilities is certain of its prediction."""
         import numpy as np
 
-        tables = [
-            member.predict_proba(items.reset_index(drop=True)).reindex(columns=self.labels, fill_value=0.0)
-            if getattr(member, "predict_proba", None)
-            else self._votes(member, items)
-            for member in members
-        ]
-        return np.stack(tables, axis=1).astype(float)
+        return np.stack([_asked(self.context.predict_proba, member, items) for member in members], axis=1)
 
     def _votes(self, member: Any, items: pd.DataFrame) -> Any:
         import numpy as np
 
-        predicted = [str(label) for label in member.predict(items.reset_index(drop=True))]
-        if len(predicted) != len(items) or not set(predicted) <= set(self.labels):
-            raise harness.HarnessError(
-                f"ensemble: its member {type(member).__name__} did not give one training label for each item. "
-                "Run that system alone to see why."
-            )
-        return (np.array(predicted)[:, None] == np.array(self.labels)).astype(float)
+        return (np.array(_asked(self.context.predict, member, items))[:, None] == np.array(self.labels)).astype(float)
+
+
+def _asked(question: Callable[[Any, pd.DataFrame], Any], member: Any, items: pd.DataFrame) -> Any:
+    try:
+        return question(member, items)
+    except harness.HarnessError as error:
+        raise harness.HarnessError(f"ensemble: in its member {type(member).__name__}, {error}") from None

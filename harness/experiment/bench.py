@@ -164,6 +164,7 @@ class Bench:
                 context=replace(job.context, threads=most if job.choice.takes_all_cores else share),
                 sources=self.sources,
                 cores=most,
+                bundled=self.sources_of(job.choice) is None,
                 alone=job.choice.takes_all_cores,
                 data=_data(job)[:24],
                 shares=len(systems[_data(job)]) > 1,

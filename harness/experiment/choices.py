@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -64,6 +64,8 @@ class Plugin:
         known = {parameter.name: parameter for parameter in self.parameters}
         if key_name(key) not in known:
             others = suggestion(key, known) or f" It has {listed(known, 30) or 'none'}."
+            if key_name(key) in inspect.get_annotations(self.cls) and not is_dataclass(self.cls):
+                others = " To make its attributes parameters, put @dataclass on the class."
             raise HarnessError(f"{self.name} has no parameter {quoted(key)}.{others}")
         return known[key_name(key)]
 
@@ -107,8 +109,10 @@ class Choice:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """The settings as JSON can hold them."""
-        return {key: _jsonable(value) for key, value in self.settings.items()}
+        """The settings as JSON can hold them. An instance that keeps one under another name is told by its state."""
+        is_opaque = self.given is None and not all(hasattr(self.instance, p.argument) for p in self.plugin.parameters)
+        values = getattr(self.instance, "__dict__", self.settings) if is_opaque else self.settings
+        return {key: _jsonable(value) for key, value in values.items()}
 
     @property
     def outside_data(self) -> bool:

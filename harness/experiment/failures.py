@@ -49,7 +49,9 @@ def described(error: BaseException) -> str:
         if not frame.filename.startswith((_OURS, "<frozen")) and Path(frame.filename).parent.name != "importlib"
     ]
     *place, last = ["", *traceback.format_exception_only(error)]
-    return "".join([last, *traceback.format_list(frames[-20:]), *place]).rstrip()
+    is_beside = isinstance(error, ModuleNotFoundError) and Path(f"{error.name}.py").is_file()
+    hint = "\nA system's own modules go into systems/, where `from ._name import ...` finds them." * is_beside
+    return "".join([last, *traceback.format_list(frames[-20:]), *place]).rstrip() + hint
 
 
 def own_frames(crash_log: str) -> str:

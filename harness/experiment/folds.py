@@ -84,7 +84,7 @@ def make_folds(training: Training, *, count: int | None, by: str | None, ignore_
         tuple(folds),
         _method(training, len(folds), by, kept_together),
         by or kept_together,
-        _caution(training, kept_together),
+        " ".join(filter(None, [_caution(training, kept_together), _lacking(training, folds)])) or None,
     )
 
 
@@ -137,6 +137,13 @@ def _method(training: Training, count: int, by: str | None, group: str | None) -
         apart = f" No {group} is both trained on and held out." if group else ""
         return f"{start}, each holding out every item of a {by}.{apart}"
     return f"{start}, with each {group}'s items in one fold." if group else f"{start}, drawn item by item."
+
+
+def _lacking(training: Training, folds: Sequence[Fold]) -> str | None:
+    """A fold's average is over its own classes, so one that lacks a hard class scores too high."""
+    present = [{label for part in fold.parts for label in part.gold} for fold in folds]
+    rare = sorted(set(training.labels) - set.intersection(*present))
+    return f"Some folds have no item of {listed(rare)}, so trust the pooled score over the mean." if rare else None
 
 
 def _caution(training: Training, group: str | None) -> str | None:

@@ -101,6 +101,22 @@ class Context:
         choice = choose(system, lambda: session.remembered("catalogue", lambda: discover(session.sources)))
         return trained(choice, items, self)
 
+    def predict(self, model: Any, items: pd.DataFrame) -> list[str]:
+        """The labels of a system that `train` returned, checked as a run's are."""
+        from harness.experiment.answers import labels_from
+
+        return labels_from(model, items, self.labels)
+
+    def predict_proba(self, model: Any, items: pd.DataFrame) -> pd.DataFrame:
+        """Its checked probabilities, with a column for each of `labels`. A system without any is always certain."""
+        import pandas as pd
+
+        from harness.experiment.answers import probabilities_from
+
+        if getattr(model, "predict_proba", None):
+            return probabilities_from(model, items, self.labels)
+        return pd.get_dummies(pd.Categorical(self.predict(model, items), self.labels), dtype=float)
+
     def shared(self, key: object, compute: Callable[[], T]) -> T:
         """`compute()`, done once for all systems of a command that train on the same items and give an equal key.
 

@@ -55,6 +55,7 @@ def run_here(
                 del busy[worker]
                 if isinstance(result, str):
                     failed.add(order.name)
+                if isinstance(result, str) or not order.bundled:  # a module may remember the next fold's gold
                     worker.stop()
                 else:
                     idle[worker] = _system(order)
@@ -75,7 +76,7 @@ def _worker_for(order: Order, idle: dict[Worker, str]) -> Worker:
     """A process serves one system only, so that no system meets another's leavings or is charged with its memory."""
     while idle:
         worker, system = idle.popitem()
-        if system == _system(order):
+        if system == _system(order) and order.bundled:
             return worker
         worker.stop()
     return Worker()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from harness.output import digest, write_whole
 
@@ -45,6 +46,22 @@ def read_sources(folder: Path) -> Sources:
     paths = sorted(path for path in folder.rglob("*.py") if path.is_file())
     names = {path.relative_to(folder).as_posix(): path for path in paths}
     return Sources(folder, {name: path.read_bytes() for name, path in names.items() if "/." not in f"/{name}"})
+
+
+@contextmanager
+def importable_by_children(sources: Sources | None, scratch: Path) -> Iterator[None]:
+    """Let the processes that a system starts import its files too. They inherit `sys.path`, but no mounted package."""
+    if sources is None or not sources.files:
+        yield
+        return
+    with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
+        pointer = f"import sys\nsys.dont_write_bytecode = True\n__path__ = [{str(sources.folder)!a}]\n"
+        write_whole(Path(folder, f"{PACKAGE}.py"), pointer)
+        sys.path.insert(0, folder)
+        try:
+            yield
+        finally:
+            sys.path.remove(folder)
 
 
 @contextmanager

@@ -120,7 +120,8 @@ def _place(task: Task, record: Record, system: str, force: bool) -> tuple[Path, 
         earlier = read_record(path)
         if earlier is None or not set(earlier.tracks) & set(record.tracks):
             continue
-        if earlier.identity == record.identity:
+        own_names = islice(run_names(task, record.tracks, team, system, earlier.number or 1), 1_000)
+        if earlier.identity == record.identity and any(folder / name == path for name in own_names):
             if path.exists() and digest(path.read_bytes()) not in (earlier.sha256, record.sha256) and not force:
                 raise HarnessError(
                     f"{task.relative(path)}: the run was edited. Move it, or pass --force to replace it."

@@ -91,6 +91,23 @@ def test_what_a_class_remembers_of_one_fold_does_not_reach_the_next(workspace):
     assert toy.logged(folder) == [{"before": 0}] * 3
 
 
+def test_what_an_installed_module_remembers_does_not_reach_the_next_fold(workspace):
+    folder = workspace(hoarder=toy.plugin("hoarder", train="log(before=hasattr(json, 'seen')); json.seen = items"))
+    harness.cv("hoarder", folds=3, jobs=1)
+    assert toy.logged(folder) == [{"before": False}] * 3
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["multiprocessing.Pool(1).map(size, ['ab'])", "joblib.Parallel(2)(joblib.delayed(size)(x) for x in ['ab'])"],
+)
+def test_a_system_may_send_its_own_functions_to_processes(workspace, call):
+    source = toy.plugin("mine", train=f"import joblib, multiprocessing; log(got={call})")
+    folder = workspace(mine=source + "def size(text):\n    return len(text)\n")
+    harness.run("mine", track="dev", timeout=60)
+    assert toy.logged(folder) == [{"got": [2]}]
+
+
 STOPPABLE = toy.plugin(
     "slow",
     train="log(pid=os.getpid()); len(open('log.jsonl').readlines()) == 3 and time.sleep(60)",

@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
@@ -47,6 +49,50 @@ def test_another_setting_seed_or_training_data_never_replaces_a_run(workspace):
     assert len(set(paths)) == 4 and before[0] != before[1]
     assert harness.run("random", track="test").runs[0].path == paths[0]
     assert [path.read_bytes() for path in paths] == before
+
+
+def test_a_setting_kept_under_another_name_and_a_new_name_each_get_their_own_run(workspace):
+    class Constant:
+        def __init__(self, answer="de"):
+            self._answer = answer
+
+        def train(self, items, context):
+            pass
+
+        def predict(self, items):
+            return [self._answer] * len(items)
+
+    workspace()
+    calls = [("fr", "mine"), ("ja", "mine"), ("ja", "mine"), ("ja", "other")]
+    paths = [harness.run(Constant(answer), track="dev", team="us", name=name).runs[0].path for answer, name in calls]
+    assert [path.stem for path in paths] == ["us-mine-dev", "us-mine-2-dev", "us-mine-2-dev", "us-other-dev"]
+
+
+@pytest.mark.parametrize(
+    "reorder",
+    [
+        "items.sort_values('text', inplace=True)",
+        "items.sort_values('text', inplace=True, ignore_index=True)",
+        "items = items.sort_values('text').set_index('id')",
+    ],
+)
+def test_answers_follow_items_that_were_sorted_in_place_or_indexed_by_id(workspace, reorder):
+    workspace(
+        echo=toy.ECHO, mine=toy.plugin("mine", predict=f"{reorder}; return items.text.str.split().str[-1].str[:2]")
+    )
+    plain, reordered = harness.run(["echo", "mine"], track="dev").runs
+    assert reordered.path.read_text() == plain.path.read_text()
+
+
+def test_any_other_index_is_ignored_and_a_shuffled_one_is_remarked_on():
+    model = SimpleNamespace(predict=lambda items: pd.Series(["de", "fr"], index=[1, 0]))
+    with pytest.warns(UserWarning, match="by position"):
+        assert harness.Context(labels=toy.LABELS).predict(model, toy.items().head(2)) == ["de", "fr"]
+
+
+def test_a_fault_in_top_features_does_not_lose_the_run(workspace):
+    workspace(mine=toy.plugin("mine") + "    def top_features(self):\n        return ['word']\n")
+    assert harness.run("mine", track="dev").runs[0].result.valid
 
 
 def test_an_edited_run_is_replaced_only_by_force(workspace, cli):

@@ -55,7 +55,7 @@ def test_swapping_the_two_folders_on_a_later_day_is_refused(plain, board, tmp_pa
     with pytest.raises(harness.HarnessError, match="holds a private report"):
         harness.write_report(board, tmp_path / "second")
     with pytest.raises(harness.HarnessError, match="folder of its own"):
-        harness.write_report(board, tmp_path, private=plain.out)
+        harness.write_report(board, tmp_path / "third", private=plain.out)
 
 
 def test_a_file_is_no_folder_and_a_list_is_no_result(board, plain, tmp_path):

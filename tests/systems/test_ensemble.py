@@ -75,3 +75,24 @@ def test_a_members_outside_data_is_in_the_ensembles_record(write):
     spec = "ensemble:members=big+[baseline:c=2,ngrams=2],vote=soft"
     run = harness.run(spec, task=folder, track="dev").runs[0]
     assert run.system == spec and run.result.record.outside_data
+
+
+def test_a_members_numeric_labels_are_the_tasks():
+    class Numeric(Believer):
+        def predict_proba(self, items):
+            return pd.DataFrame([self.shares] * len(items))
+
+    train = TRAIN.assign(label=TRAIN.label.map({"de": "0", "fr": "1", "ja": "2"}))
+    assert set(harness.Context().train(Ensemble((Numeric((0, 0.1, 0.9)),), "soft"), train).predict(TEST)) == {"2"}
+    with pytest.raises(harness.HarnessError, match="member Numeric, predict_proba must"):
+        harness.Context().train(Ensemble((Numeric((0, 0.1, 0.9)),), "soft"), TRAIN).predict(TEST)
+
+
+def test_a_member_without_finite_probabilities_is_named():
+    with pytest.raises(harness.HarnessError, match="member Believer"):
+        harness.Context().train(Ensemble((Believer((float("nan"), 0, 1)),), "soft"), TRAIN).predict(TEST)
+
+
+def test_a_class_of_one_item_does_not_take_over_a_stack():
+    train = TRAIN.assign(label=["rare", *TRAIN.label[1:]])
+    assert "rare" not in harness.Context().train(Ensemble(("baseline",), "stack"), train).predict(TEST)
