@@ -1,5 +1,6 @@
 """Every bundled system on both corpora: macro-F1 with its interval, and the whole command's time and memory."""
 
+import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -14,7 +15,7 @@ ROWS = {
     "baseline": ("baseline", "baseline"),
     "ann": ("ann", "ann"),
     "ensemble": ("ensemble", "ensemble"),
-    "stylometric": ("stylometric", "stylometric"),
+    "stylometric": ("stylometric", "stylometric:lemmas=false,pos=false,entities=false"),  # needs no Spanish pipeline
     "char-cnn": ("char-cnn", "char-cnn"),
     "char-svm": ("char-svm", "char-svm"),
     "stack": ("stack", "stack"),
@@ -35,7 +36,10 @@ def run(scratch: Path, only: Collection[str] = ROWS) -> Iterator[Table]:
     header = ["System"]
     for corpus, (_, splits) in CORPORA.items():
         header += [*(f"{corpus} {split}" for split in splits), "Seconds", "Peak MB"]
-    rows = [[name, *_cells(systems, scratch)] for name, systems in ROWS.items() if name in only]
+    rows = []
+    for name in (name for name in ROWS if name in only):
+        rows.append([name, *_cells(ROWS[name], scratch)])
+        print(*rows[-1], sep=" | ", file=sys.stderr)  # the whole table takes long
     yield Table("Bundled systems: macro-F1 with its 95% interval, and one whole `harness run` per corpus", header, rows)
 
 
