@@ -24,8 +24,8 @@ ROWS = {
         "stack:encoder=FacebookAI/roberta-base",
         "stack:encoder=distilbert/distilbert-base-multilingual-cased",
     ),
-    # The default models take an hour on two cores, so this row has a quarter of their arithmetic and two epochs.
-    "transformer, small": (SMALL, SMALL),
+    # On lang8, a model with a quarter of the default's arithmetic. It knows only English.
+    "transformer": (SMALL, "transformer"),
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
@@ -46,6 +47,7 @@ def fine_tune(
     documents = list(zip(encoder.windows(texts), classes, weights, strict=True))
     batches = [batch for _ in range(system.epochs) for batch in _epoch(documents, system.batch, generator)]
     schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 10, len(batches))  # type: ignore[no-untyped-call]
+    history: list[tuple[_Example, float]] = []
     # The network stays in evaluation mode: dropout is slow on a CPU, and a few epochs need little of it.
     for step, batch in enumerate(batches, 1):
         context.progress(f"step {step:,} of {len(batches):,}")
@@ -61,8 +63,21 @@ def fine_tune(
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
+        history += zip(batch, losses.tolist(), strict=True)
+    if not _beats_guessing(history[len(history) * 2 // 3 :]):
+        warnings.warn(
+            "it learnt next to nothing. Try a lower learning_rate, more epochs or another model.", stacklevel=1
+        )
     network.cpu()
     return head.cpu()
+
+
+def _beats_guessing(history: list[tuple[_Example, float]]) -> bool:
+    """Whether the loss is clearly below that of answering with the classes' shares, as a collapsed encoder does."""
+    weights = torch.tensor([example.weight for example, _ in history])
+    shares = torch.bincount(torch.tensor([example.label for example, _ in history]), weights) / weights.sum()
+    loss = torch.tensor([loss for _, loss in history]) @ weights / weights.sum()
+    return bool(loss < 0.97 * torch.special.entr(shares).sum())
 
 
 def _epoch(documents: list[tuple[list[list[int]], int, float]], size: int, generator: Random) -> list[list[_Example]]:

@@ -54,6 +54,14 @@ def test_fine_tuning_changes_the_encoder_and_learns(tiny, tuned):
     assert (before - after).abs().max() > 0.3
 
 
+def test_training_that_learns_nothing_says_so(tiny, recwarn):
+    spec, table = f"transformer:model={tiny},learning_rate=0.005,epochs=5", colours(160, 0)
+    harness.Context().train(spec, table)
+    assert not [warning for warning in recwarn if "next to nothing" in str(warning.message)]
+    with pytest.warns(UserWarning, match="next to nothing"):
+        harness.Context().train(spec, table.assign(text="w1"))
+
+
 @pytest.mark.parametrize("length", [0, 1, 14, 15, 500])
 def test_windows_hold_every_token_once_and_fit_the_model(tiny, length):
     encoder, text = Encoder.load(str(tiny), 256), " ".join(random.Random(0).choices(WORDS, k=length))
