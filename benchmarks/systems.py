@@ -8,7 +8,6 @@ from benchmarks.measure import Table, real_task
 from benchmarks.ngrams import CORPORA, run_system
 
 # Each row's name, and its system for lang8 and for cowsl2h. `command` has no model of its own, so it has no row.
-SMALL = "transformer:model=sentence-transformers/all-MiniLM-L6-v2,epochs=2,learning_rate=0.0003"
 ROWS = {
     "majority": ("majority", "majority"),
     "random": ("random", "random"),
@@ -24,8 +23,7 @@ ROWS = {
         "stack:encoder=FacebookAI/roberta-base",
         "stack:encoder=distilbert/distilbert-base-multilingual-cased",
     ),
-    # On lang8, a model with a quarter of the default's arithmetic. It knows only English.
-    "transformer": (SMALL, "transformer"),
+    "transformer": ("transformer", "transformer"),
 }
 
 
